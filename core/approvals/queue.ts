@@ -1,0 +1,204 @@
+import { HOST, LEAD, nameKey } from '../config/names.js'
+import { parseOptions } from '../config/options.js'
+import { SwarmError } from '../errors.js'
+import { deliver } from '../mail/post.js'
+import { collectAnswers, deepFreeze } from '../plugin/hooks.js'
+import type { Host } from '../team/host.js'
+import { whileWaiting, type Member } from '../team/member.js'
+import { abortable, oneAtATime } from '../waiting.js'
+import { audit, decide } from './permissions.js'
+import { dropPending, readPending, readResolved, saveRequest } from './request-files.js'
+import { answer as answerSchema, type Answer, type PermissionRequest } from './request.js'
+
+/** `pending` means that an `onApprovalAnswer` tap wants more, and `reason` says what. */
+export interface AnswerOutcome {
+  status: PermissionRequest['status']
+  reason?: string
+}
+
+interface Waiting {
+  request: PermissionRequest
+  member: Member
+  inOrder: ReturnType<typeof oneAtATime>
+  resolve(answer: Answer): void
+}
+
+const NOBODY_TO_ASK =
+  'This needs the approval of a person, and none can be asked. Do not try to get around it. Go on without it if you can, and say what was refused.'
+
+/** The one queue of requests. Only an answer given to this object counts: files and mail are its record. */
+export class Queue {
+  readonly #host: Host
+  readonly #waiting = new Map<string, Waiting>()
+  /** Requests whose member was cut off. If it asks for the same call again, the request keeps its id. */
+  readonly #parked = new Map<string, PermissionRequest>()
+
+  constructor(host: Host) {
+    this.#host = host
+  }
+
+  recover(): void {
+    const { disk, paths, members } = this.#host
+    for (const request of readPending(disk.fs, paths)) {
+      const isOpen = members.get(nameKey(request.workerName))?.openCalls.get(request.toolUseId)?.began === false
+      if (isOpen && !readResolved(disk.fs, paths, request.id)) this.#parked.set(request.id, request)
+      else dropPending(disk, paths, request.id)
+    }
+  }
+
+  pending(): PermissionRequest[] {
+    return [...this.#waiting.values()].map(({ request }) => request)
+  }
+
+  /** `toLead` is the mail that asks the lead, for a request that the lead may answer. */
+  async ask(member: Member, draft: PermissionRequest, signal: AbortSignal, toLead?: string): Promise<Answer> {
+    signal.throwIfAborted()
+    const host = this.#host
+    const earlier = [...this.#parked.values()].find(
+      (old) => old.workerId === draft.workerId && old.toolUseId === draft.toolUseId,
+    )
+    const request = deepFreeze({
+      ...draft,
+      ...(earlier && { id: earlier.id, createdAt: earlier.createdAt }),
+      ...(toLead && { forLead: true }),
+    })
+    this.#parked.delete(request.id)
+    if (!toLead && (host.options.approvals === 'deny' || member.spec.approvals === 'deny'))
+      return this.#refuse(member, request)
+
+    saveRequest(host.disk, host.paths, request)
+    const answered = new Promise<Answer>((resolve) =>
+      this.#waiting.set(request.id, { request, member, resolve, inOrder: oneAtATime() }),
+    )
+    const limit = host.config.approvalTimeout
+    const expiry = { approved: false, by: 'approvalTimeout', reason: `Nobody answered within ${limit} ms.` }
+    const timer = limit && setTimeout(() => host.guard(() => this.#settle(request.id, expiry)), limit)
+    try {
+      if (!earlier) this.#mail(request, 'request', toLead ?? request.description, toLead ? 'wake' : 'record')
+      const waited = whileWaiting(host, member, toLead ? 'lead' : 'person', abortable(answered, signal))
+      host.emit({ type: 'approval', request })
+      return await waited
+    } finally {
+      clearTimeout(timer)
+      if (this.#waiting.delete(request.id)) {
+        this.#parked.set(request.id, request)
+        if (request.kind === 'sandbox_permission') this.#withdraw(request)
+      }
+    }
+  }
+
+  #refuse(member: Member, request: PermissionRequest): Answer {
+    const host = this.#host
+    const { toolName, description, reason, rules = [] } = request
+    const by = member.spec.approvals === 'deny' ? 'unattended member' : '--approvals deny'
+    const answer = { approved: false, by, reason: reason ? `${reason} ${NOBODY_TO_ASK}` : NOBODY_TO_ASK }
+    dropPending(host.disk, host.paths, request.id)
+    if (member.spec.approvals === 'ask')
+      host.denied.append({ member: member.spec.name, toolName, description, reason, rules })
+    audit(host, request, { behavior: 'deny', decidedBy: by, reason }, true)
+    return answer
+  }
+
+  async answer(id: string, given: Answer): Promise<AnswerOutcome> {
+    const answer = deepFreeze(parseOptions('an answer', answerSchema, given))
+    const { request, inOrder } = this.#find(id)
+    const isLeadReviewing = request.forLead && answer.by === LEAD
+    if (
+      !isLeadReviewing &&
+      [...this.#host.members.values()].some(
+        ({ spec }) => spec.agentId === answer.by || (spec.isLead && answer.by === LEAD),
+      )
+    ) {
+      throw new SwarmError('NOT_A_PERSON', `Only a person can answer request ${id}.`)
+    }
+    if (answer.always && !(answer.approved && request.rules?.length)) {
+      throw new SwarmError('NO_RULE', `"Always" is not offered for request ${id}. Approve it once, or reject it.`)
+    }
+    return inOrder(async () => {
+      this.#find(id)
+      const [held] = await collectAnswers(this.#host.hooks.onApprovalAnswer, answer, request)
+      this.#find(id)
+      if (held) return { status: 'pending', reason: `${held.plugin}: ${held.answer.pending}` }
+      this.#settle(id, answer)
+      return { status: answer.approved ? 'approved' : 'rejected' }
+    })
+  }
+
+  #find(id: string): Waiting {
+    const waiting = this.#waiting.get(id)
+    if (waiting) return waiting
+    const done = readResolved(this.#host.disk.fs, this.#host.paths, id)
+    if (done)
+      throw new SwarmError('ALREADY_ANSWERED', `Request ${id} was already ${done.status} by ${done.answer?.by}.`)
+    throw new SwarmError('UNKNOWN_REQUEST', `No request ${id} is pending. \`swarm approvals\` lists those that are.`)
+  }
+
+  #settle(id: string, answer: Answer): void {
+    const waiting = this.#waiting.get(id)
+    if (!waiting) return
+    this.#close(waiting.request, answer)
+    this.#waiting.delete(id)
+    waiting.resolve(answer)
+    if (answer.always) void this.reconsider()
+  }
+
+  #close(request: PermissionRequest, answer: Answer): void {
+    const host = this.#host
+    const resolved: PermissionRequest = { ...request, status: answer.approved ? 'approved' : 'rejected', answer }
+    audit(
+      host,
+      resolved,
+      { behavior: answer.approved ? 'allow' : 'deny', decidedBy: answer.by, reason: answer.reason ?? request.reason },
+      true,
+    )
+    saveRequest(host.disk, host.paths, resolved)
+    if (host.members.has(nameKey(request.workerName)))
+      this.#mail(resolved, 'response', `${resolved.status} by ${answer.by}`, 'record')
+    host.emit({ type: 'approval', request: resolved })
+  }
+
+  #mail(
+    { id, kind, workerName, toolName, toolUseId, answer }: PermissionRequest,
+    part: 'request' | 'response',
+    text: string,
+    delivery: 'wake' | 'record',
+  ): void {
+    const [from, to] = part === 'request' ? [workerName, LEAD] : [LEAD, workerName]
+    deliver(this.#host, {
+      type: `${kind}_${part}`,
+      from,
+      to,
+      text,
+      delivery,
+      data: { requestId: id, toolName, toolUseId, ...answer },
+    })
+  }
+
+  /** Puts pending calls to the policy again, after a new rule or mode, and settles those that it now decides. */
+  async reconsider(): Promise<void> {
+    const calls = [...this.#waiting.values()].filter(({ request }) => request.kind !== 'plan_approval')
+    for (const { request, member } of calls) {
+      // A plugin that asked once is not asked again: its question stands.
+      if (request.askedBy && request.mode === member.record.mode) continue
+      const { behavior, decidedBy, reason } = await decide(this.#host, { ...request, mode: member.record.mode })
+      if (behavior === 'ask' || (behavior === 'allow' && request.askedBy)) continue
+      this.#host.guard(() => this.#settle(request.id, { approved: behavior === 'allow', by: decidedBy, reason }))
+    }
+  }
+
+  /** Closes the requests that a member no longer waits for. */
+  withdrawAll(member: Member): void {
+    const waiting = this.pending().filter(
+      ({ workerId, kind }) => workerId === member.spec.agentId && kind !== 'sandbox_permission',
+    )
+    for (const { id } of waiting) this.#settle(id, WITHDRAWN)
+    for (const request of this.#parked.values()) if (request.workerId === member.spec.agentId) this.#withdraw(request)
+  }
+
+  #withdraw(request: PermissionRequest): void {
+    this.#parked.delete(request.id)
+    this.#close(request, WITHDRAWN)
+  }
+}
+
+const WITHDRAWN: Answer = { approved: false, by: HOST, reason: 'Withdrawn: the member no longer waits for it.' }

@@ -1,0 +1,59 @@
+import * as z from 'zod'
+import { decision, inspection } from '../approvals/request.js'
+import { message } from '../mail/message.js'
+import { toolInfo } from '../plugin/tool.js'
+import { execParams, execResult } from '../runtime/exec.js'
+import { historyEntry, mailEntry, replyPart, resultEntry, toolCall, toolResult } from '../store/entry.js'
+import { memberSpec } from '../team/spec.js'
+import { stepUsage } from '../team/usage.js'
+
+const nothing = z.void()
+const none = z.object({})
+
+export const stepOutcome = z.object({
+  /** Enters the history. */
+  reply: z.array(replyPart).optional(),
+  usage: stepUsage.optional(),
+  error: z.string().optional(),
+  /** How long the provider wants to be left alone. */
+  retryMs: z.number().optional(),
+})
+export type StepOutcome = z.infer<typeof stepOutcome>
+
+/** What a runtime may ask of the host. The host knows the member by its channel, so no message names a sender. */
+export const hostMethods = {
+  history: { params: none, result: z.array(historyEntry) },
+  step: { params: z.object({ takeMail: z.boolean() }), result: z.object({ mail: mailEntry.optional() }) },
+  endStep: { params: stepOutcome, result: nothing },
+  stream: { params: z.object({ text: z.string() }), result: nothing },
+  reply: { params: z.object({ parts: z.array(replyPart) }), result: nothing },
+  compact: {
+    params: z.object({ summary: z.string(), keep: z.int().nonnegative() }),
+    result: z.object({ instructions: z.string() }),
+  },
+  /** With `begin`, an allowed call is noted as begun before the answer comes back. */
+  permit: { params: z.object({ call: inspection, begin: z.boolean() }), result: decision },
+  result: { params: z.object({ callId: z.string(), result: toolResult }), result: resultEntry },
+  /** Runs a host tool, from the check of its input to its stored result. */
+  call: { params: z.object({ callId: z.string() }), result: resultEntry },
+  peek: { params: z.object({ from: z.int() }), result: z.object({ messages: z.array(message), next: z.int() }) },
+  take: { params: z.object({ id: z.string() }), result: z.boolean() },
+}
+export type HostMethods = typeof hostMethods
+
+export const turnParams = z.object({
+  instructions: z.string(),
+  tools: z.array(toolInfo),
+  resumed: z.boolean(),
+  openCalls: z.array(toolCall),
+})
+
+export const runtimeMethods = {
+  init: { params: memberSpec, result: nothing },
+  /** Cancelling it interrupts the member. */
+  turn: { params: turnParams, result: z.object({ text: z.string() }) },
+  exec: { params: execParams, result: execResult },
+  /** Replies when the member's commands are gone. */
+  stop: { params: z.object({ graceMs: z.number() }), result: nothing },
+}
+export type RuntimeMethods = typeof runtimeMethods

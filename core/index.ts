@@ -1,0 +1,49 @@
+// Core's public API: all that a plugin may import. Whatever is here is a promise.
+export type { AnswerOutcome } from './approvals/queue.js'
+export type {
+  Access,
+  Answer,
+  AuditEntry,
+  Decision,
+  Inspection,
+  PermissionRequest,
+  Question,
+  Verdict,
+} from './approvals/request.js'
+export type { Channel } from './channel/peer.js'
+export { HOST, LEAD, USER } from './config/names.js'
+export { options, parseOptions } from './config/options.js'
+export type { MemberInput } from './config/resolve.js'
+export { defineConfig, MODES, type MemberConfig, type Mode, type TeamConfig } from './config/schema.js'
+export { messageOf, SwarmError } from './errors.js'
+export { renderMail, type Message } from './mail/message.js'
+export type { Backend, RunningMember } from './plugin/backend.js'
+export type {
+  Hook,
+  Hooks,
+  Lifetime,
+  MemoryEntry,
+  Owed,
+  Plan,
+  PlanVerdict,
+  Quiet,
+  Run,
+  Step,
+  TurnEnd,
+} from './plugin/hook-types.js'
+export type { Plugin, PluginCommand, Service, Swarm } from './plugin/swarm.js'
+export type { Tool, ToolContext, ToolInfo } from './plugin/tool.js'
+export { printable } from './printable.js'
+export type { Agent, AgentDefinition, MemberRuntime, Turn } from './runtime/agent.js'
+export type { Command, ExecRequest, ExecResult } from './runtime/exec.js'
+export type { AgentContext, AgentFunction } from './runtime/function-agent.js'
+export { isInside, resolvePath } from './runtime/paths.js'
+export type { HistoryEntry, ReplyPart, ToolCall, ToolResult } from './store/entry.js'
+export type { Store } from './store/log.js'
+export type { RunStatus } from './store/team-file.js'
+export type { FileSystem, System } from './system.js'
+export type { Team, TeamOptions } from './team/create.js'
+export type { MemberState, MemberStatus, Result, SwarmEvent, TeamStatus } from './team/events.js'
+export type { MemberSpec } from './team/spec.js'
+export { findTeam, type StoredTeam } from './team/stored-team.js'
+export type { StepUsage, Usage } from './team/usage.js'

@@ -1,0 +1,4 @@
+// What the package entry, the CLI and the test kit need besides the public API. Plugins may not import this.
+export { loadConfig, type LoadedConfig } from './config/load.js'
+export { buildTeam } from './team/create.js'
+export type { RunOptions } from './team/run.js'

@@ -1,0 +1,137 @@
+import * as z from 'zod'
+import type { Answer, Inspection, PermissionRequest, Question, Verdict } from '../approvals/request.js'
+import type { CleanUp } from '../clean-ups.js'
+import { mode } from '../config/schema.js'
+import type { Message } from '../mail/message.js'
+import type { MemberRuntime } from '../runtime/agent.js'
+import type { Command } from '../runtime/exec.js'
+import type { SwarmEvent } from '../team/events.js'
+import type { MemberSpec } from '../team/spec.js'
+
+export type Tap<Args extends unknown[], Answer> = (...args: Args) => Answer | void | Promise<Answer | void>
+
+/** A tapable hook. Both methods take sync and async functions alike. */
+export interface Hook<Args extends unknown[], Answer = void> {
+  tap(name: string, tap: Tap<Args, Answer>): void
+  tapPromise(name: string, tap: Tap<Args, Answer>): void
+}
+
+export interface Plan {
+  id: string
+  workerName: string
+  plan: string
+  /** Globs of the files that it will change. */
+  paths: string[]
+  commands: string[]
+}
+
+export const planVerdict = z.strictObject({
+  approved: z.boolean(),
+  feedback: z.string().optional(),
+  permissionMode: mode.optional(),
+})
+export type PlanVerdict = z.infer<typeof planVerdict>
+
+export const memoryEntry = z.strictObject({
+  type: z.enum(['user', 'feedback', 'project', 'reference']),
+  scope: z.enum(['personal', 'team']),
+  name: z.string(),
+  description: z.string(),
+  content: z.string(),
+  author: z.string(),
+})
+export type MemoryEntry = z.infer<typeof memoryEntry>
+
+export interface Lifetime {
+  /** Aborts when the end begins. */
+  signal: AbortSignal
+  /** Clean-ups run in reverse, and all run. */
+  onClose(cleanUp: CleanUp): void
+}
+
+export interface Run {
+  goal?: string
+  /** `false` if an earlier host began it. */
+  isNew: boolean
+  startedAt: number
+}
+
+export interface Step {
+  member: MemberSpec
+  signal: AbortSignal
+  /** Called once, however the step ends. `retryMs` is how long the provider wants to be left alone. */
+  onEnd(listener: (outcome: { retryMs?: number }) => void): void
+}
+
+export const turnEnd = z.strictObject({
+  /** The member's closing text. */
+  text: z.string(),
+  /** What goes to the lead, if anything. */
+  report: z
+    .strictObject({
+      type: z.enum(['report', 'task_notification']),
+      text: z.string(),
+      delivery: z.enum(['wake', 'later', 'silent']),
+    })
+    .optional(),
+})
+export type TurnEnd = z.infer<typeof turnEnd>
+
+const owed = z.strictObject({
+  member: z.string(),
+  /** Completes "NAME owes …". A member is reminded once of each. */
+  what: z.string(),
+  /** The mail that reminds it. Without one, it is not woken. */
+  reminder: z.string().optional(),
+  /** The members that wait for it. */
+  waiting: z.array(z.string()).optional(),
+})
+export type Owed = z.infer<typeof owed>
+
+export const quiet = z.strictObject({
+  owed: z.array(owed),
+  /** The outcome of a check on the team's work. A failure ends the run as `failed`. */
+  check: z.strictObject({ passed: z.boolean(), reason: z.string().optional() }).optional(),
+})
+export type Quiet = z.infer<typeof quiet>
+
+export interface Hooks {
+  /** Return a changed spec, or throw to refuse the member. Must have no side effects. */
+  onSpawn: Hook<[spec: MemberSpec], MemberSpec>
+  /** Return the message with changed `text`, or throw to refuse it. */
+  onMessage: Hook<[message: Message], Message>
+  /** The strictest answer wins. A tap that throws, takes over 30 s or returns anything else, denies. */
+  onPermissionRequest: Hook<[request: PermissionRequest], Verdict>
+  /** A rejection beats an approval. With no answer, the `planReviewer` decides. */
+  onPlanSubmitted: Hook<[plan: Plan], PlanVerdict>
+  /** Return a changed entry, or throw to refuse it. */
+  onMemoryWrite: Hook<[entry: MemoryEntry], MemoryEntry>
+
+  /** Before members start. Open resources here, never in `apply`. */
+  onStart: Hook<[team: Lifetime]>
+  /** After `onStart`: a run begins, or goes on. */
+  onRun: Hook<[run: Run]>
+  /** Watch only. Taps are not awaited, and their errors become warnings. */
+  onEvent: Hook<[event: SwarmEvent]>
+  /** Before each model call. Wait to delay it, or throw to refuse it and end the turn. */
+  onStep: Hook<[step: Step]>
+  /** Before a turn reads its mail. */
+  onTurnStart: Hook<[member: MemberSpec]>
+  /** Return it with another `report`, or none. */
+  onTurnEnd: Hook<[end: TurnEnd, member: MemberSpec], TurnEnd>
+  /** A teammate asks to leave. Throw to refuse. */
+  onLeave: Hook<[member: MemberSpec]>
+  /** Nobody can move. Add what is still owed, or send mail to set the team going again. */
+  onQuiet: Hook<[quiet: Quiet], Quiet>
+  /** A call is about to be asked. Add what helps a person to answer. */
+  onAsk: Hook<[question: Question, request: PermissionRequest], Question>
+  /** Throw to refuse an answer, or return `{ pending: why }` to wait for another. */
+  onApprovalAnswer: Hook<[answer: Answer, request: PermissionRequest], { pending: string }>
+
+  /** Runs beside the member, in whichever process holds it, before its first turn. */
+  onMemberStart: Hook<[member: MemberRuntime]>
+  /** Runs beside the member. Add `paths`, `commands` or `facts` to a call. Must have no side effects. */
+  onInspect: Hook<[call: Inspection, member: MemberSpec], Inspection>
+  /** Runs beside the member. Return the command wrapped, or throw to refuse it. */
+  onExec: Hook<[command: Command, context: Lifetime & { member: MemberRuntime }], Command>
+}

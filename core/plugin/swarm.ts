@@ -1,0 +1,147 @@
+import type * as z from 'zod'
+import type { AnswerOutcome } from '../approvals/queue.js'
+import type { Answer, Decision, Inspection, PermissionRequest, Question } from '../approvals/request.js'
+import type { Channel } from '../channel/peer.js'
+import type { MemberInput, ResolvedConfig } from '../config/resolve.js'
+import type { Mode } from '../config/schema.js'
+import type { Message } from '../mail/message.js'
+import type { Outgoing } from '../mail/post.js'
+import type { AgentDefinition } from '../runtime/agent.js'
+import type { ExecRequest, ExecResult } from '../runtime/exec.js'
+import type { Secrets } from '../secrets.js'
+import type { TeamPaths } from '../store/layout.js'
+import type { Store } from '../store/log.js'
+import type { RunStatus } from '../store/team-file.js'
+import type { HistoryPage, HistoryQuery } from '../store/transcript.js'
+import type { System } from '../system.js'
+import type { EventBody, MemberStatus, StatusSection, TeamStatus } from '../team/events.js'
+import type { MemberSpec } from '../team/spec.js'
+import type { Backend } from './backend.js'
+import type { Hooks, MemoryEntry, Plan, PlanVerdict } from './hook-types.js'
+import type { Tool } from './tool.js'
+
+export interface Plugin {
+  /** Shown in errors and decisions. A listed plugin replaces the standard one of the same name. */
+  name: string
+  /** Registers taps and tools, and does nothing else: workers and `swarm policy` call it too. */
+  apply(swarm: Swarm): void | Promise<void>
+}
+
+/** How this host was started. */
+export interface HostOptions {
+  /** `ask` and `wait` queue requests for a person; `deny` refuses them. */
+  approvals: 'ask' | 'wait' | 'deny'
+  /** Whether the host goes on when the team is quiet. */
+  stay: boolean
+  /** What plugins may do with stdin and stdout: hold a conversation, print lines, or nothing. */
+  ui: 'terminal' | 'lines' | 'none'
+  /** The filesystem is not the real one, so a plugin should open no socket or process of its own accord. */
+  virtual: boolean
+  /** The config, then the files that it loads. Empty for a config passed as an object. */
+  configFiles: string[]
+}
+
+export interface PluginCommand {
+  name: string
+  description: string
+  /** Gets the words after the verb, and returns the exit code. The team is not running in this process. */
+  run(args: string[]): number | void | Promise<number | void>
+}
+
+/** A typed key for `provide` and `use`: `const key: Service<Api> = { name: 'my-plugin' }`. */
+export interface Service<Api> {
+  name: string
+  /** Never set. It carries the type. */
+  api?: Api
+}
+
+export interface Members {
+  list(): MemberStatus[]
+  /** Takes a name in any case, or an agent id. Throws, listing the members, if there is none. */
+  get(name: string): MemberStatus & { spec: MemberSpec }
+  /** Resolves once it has started. The name of a stopped or failed member starts that one again. `by` sends its prompt. */
+  spawn(member: MemberInput, options?: { by?: string }): Promise<MemberStatus>
+  /** Lets it finish its tool call, for up to 5 s. Resolves once it is gone. */
+  stop(name: string, options?: { by?: string; reason?: string }): Promise<void>
+  /** A teammate's own request to stop, which `onLeave` taps may refuse. */
+  leave(name: string, reason?: string): Promise<void>
+  /** Stops it, and takes it off the roster. Its files stay. */
+  remove(name: string): Promise<void>
+  /** Ends its turn, if it has one. */
+  interrupt(name: string): Promise<void>
+  setMode(name: string, mode: Mode, options?: { by?: string }): void
+  /** Takes the member's first unread or future message that matches. */
+  receive(name: string, matches: (message: Message) => boolean, signal: AbortSignal): Promise<Message>
+  /** Runs a program where the member runs, through `onExec`. */
+  exec(name: string, request: ExecRequest): Promise<ExecResult>
+  /** 50 entries at a time, from disk. */
+  history(name: string, query?: HistoryQuery): HistoryPage
+}
+
+export interface Approvals {
+  pending(): PermissionRequest[]
+  /** Calls back with each request that is or becomes pending, and again when it is resolved. Returns the way to stop. */
+  watch(listener: (request: PermissionRequest) => unknown): () => void
+  /** The first answer counts. Throws for an unknown or answered id, and if an `onApprovalAnswer` tap refuses. */
+  answer(id: string, answer: Answer): Promise<AnswerOutcome>
+  /** Queues a request on a member's behalf, past `onPermissionRequest`. With `toLead`, that mail asks the lead too. */
+  ask(
+    member: string,
+    request: Pick<Inspection, 'kind' | 'toolName' | 'toolUseId' | 'description' | 'input'> &
+      Question & { id?: string; toLead?: string },
+  ): Promise<Answer>
+}
+
+/** What a plugin is given. Actions work in the host, from `onStart` on. */
+export interface Swarm {
+  /** The team's name, as in paths and agent ids. */
+  readonly name: string
+  readonly config: Readonly<ResolvedConfig>
+  readonly options: Readonly<HostOptions>
+  readonly paths: TeamPaths
+  /** Use its `fs`, `env` and `run`, and the plugin works in memory too. */
+  readonly system: System
+  readonly secrets: Secrets
+  readonly hooks: Hooks
+
+  readonly tools: { add<Input extends Record<string, unknown>>(tool: Tool<Input>): void }
+  readonly backends: { add(backend: Backend): void }
+  readonly agents: { add(agent: AgentDefinition): void }
+  readonly commands: { add(command: PluginCommand): void; list(): PluginCommand[] }
+  /** A section is read when a member takes its first turn, and after each compaction. */
+  readonly instructions: {
+    add(section: (member: MemberSpec) => string | undefined | Promise<string | undefined>): void
+  }
+  /** `member` is given when the section is for that member's model. */
+  readonly status: {
+    add(name: string, section: (member?: MemberSpec) => StatusSection | undefined): void
+    read(): TeamStatus
+  }
+  provide<Api>(service: Service<Api>, api: Api): void
+  /** What a plugin has provided so far. All have by `onStart`. */
+  use<Api>(service: Service<Api>): Api | undefined
+
+  readonly members: Members
+  readonly approvals: Approvals
+  /** Runs `onPlanSubmitted`, and returns the answer that wins, if any. */
+  reviewPlan(plan: Plan): Promise<(PlanVerdict & { decidedBy: string }) | undefined>
+  /** Runs `onMemoryWrite`. */
+  reviewMemory(entry: MemoryEntry): Promise<MemoryEntry>
+  /** Adds a plugin's own decision, such as one on a plan, to the audit log. */
+  audit(
+    member: string,
+    call: Pick<Inspection, 'kind' | 'toolName' | 'toolUseId' | 'description' | 'input'>,
+    decision: Decision,
+  ): void
+  /** Resolves, with one message a recipient, once all are on disk. */
+  send(message: Outgoing): Promise<Message[]>
+  emit(event: Extract<EventBody, { type: 'notice' | 'plugin' }>): void
+  /** Keeps the team from counting as quiet until the work is over. */
+  hold<T>(work: Promise<T>): Promise<T>
+  /** Stops the team, resumably. */
+  end(status: RunStatus, reason?: string): void
+  /** A durable log, `DIR/NAME.ndjson`. `--fresh` empties the default folder and `paths.tasks`. */
+  store<T>(name: string, schema: z.ZodType<T>, dir?: string): Store<T>
+  /** For backends: runs one member at this end of a channel, until it closes. */
+  serveMember(channel: Channel): Promise<void>
+}

@@ -1,0 +1,72 @@
+import * as z from 'zod'
+import { access, type Access } from '../approvals/request.js'
+import type { Exec } from '../runtime/exec.js'
+import type { ToolResult } from '../store/entry.js'
+import type { MemberSpec } from '../team/spec.js'
+
+export interface ToolContext {
+  /** The same object for all of a member's calls, until it restarts. */
+  member: MemberSpec
+  callId: string
+  /** What `paths` gave, resolved. These are the paths that were approved, so use them. */
+  paths: string[]
+  /** Aborts when the member is interrupted, or the grace period of its stop is over. */
+  signal: AbortSignal
+  /** Runs a program where the member runs. */
+  exec: Exec
+}
+
+export interface Tool<Input = Record<string, unknown>> {
+  name: string
+  /** For the model. */
+  description: string
+  /** A zod object schema. */
+  input: z.ZodType<Input>
+  /** What the model is shown, if that should not be derived from `input`. */
+  jsonSchema?: Record<string, unknown>
+  /** How modes treat it. With `none`, nobody is asked. Default: `other`. */
+  access?: Access
+  /** `host` (the default) can use the whole `swarm`. `runtime` runs beside the member, where its files are. */
+  side?: 'host' | 'runtime'
+  /** Whether neighbouring calls of one reply may run together. Default: only if `access` is `read`. */
+  parallel?: boolean
+  /** The call only waits, so one that a host's end cut off is made again on resume. */
+  repeatable?: boolean
+  /** Which members have it. Default: all. */
+  for?(member: MemberSpec): boolean
+  /** The files that a call touches, relative to the member's `cwd` or absolute. */
+  paths?(input: Input): string[]
+  /** The call in a line, for people. */
+  describe?(input: Input): string
+  /** Whatever it throws becomes an error result. */
+  run(input: Input, context: ToolContext): string | ToolResult | Promise<string | ToolResult>
+}
+
+/** A tool as an agent sees it. */
+export const toolInfo = z.object({
+  name: z.string(),
+  description: z.string(),
+  inputSchema: z.record(z.string(), z.unknown()),
+  access,
+  side: z.enum(['host', 'runtime']),
+  parallel: z.boolean(),
+})
+export type ToolInfo = z.infer<typeof toolInfo>
+
+const infos = new WeakMap<Tool, ToolInfo>()
+
+export function infoOf(tool: Tool): ToolInfo {
+  const known = infos.get(tool)
+  if (known) return known
+  const { $schema: _, ...inputSchema } = tool.jsonSchema ?? z.toJSONSchema(tool.input, { io: 'input' })
+  const { name, description, access = 'other', side = 'host', parallel = access === 'read' } = tool
+  const info = { name, description, inputSchema, access, side, parallel }
+  infos.set(tool, info)
+  return info
+}
+
+export const toolsFor = (tools: Map<string, Tool>, member: MemberSpec): Tool[] =>
+  [...tools.values()].filter(
+    (tool) =>
+      (tool.for?.(member) ?? true) && (tool.access === 'none' || !member.tools || member.tools.includes(tool.name)),
+  )

@@ -1,0 +1,78 @@
+import { once } from 'node:events'
+import { existsSync } from 'node:fs'
+import type { Socket } from 'node:net'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { SwarmError } from '../errors.js'
+import type { ProcessExit, ProcessRequest } from '../system.js'
+import { ignore, settlesWithin } from '../waiting.js'
+import { watchGroup } from './watchdog.js'
+
+// The program starts only once the watchdog knows its group, so no moment of our death can orphan it.
+const GATE = 'read -r _ <&3 && exec "$@" 3<&-'
+const TERM_GRACE_MS = 1000
+const DRAIN_MS = 100
+const LEFTOVER_POLL_MS = 500
+
+/** Runs a program in a process group of its own. */
+export async function runProcess({ argv, cwd, env, stdin, signal, onOutput }: ProcessRequest): Promise<ProcessExit> {
+  const { execa } = await import('execa')
+  signal.throwIfAborted()
+  if (!existsSync(cwd)) throw new SwarmError('NO_FOLDER', `Could not run ${argv[0]}: the folder ${cwd} does not exist.`)
+  const child = execa('/bin/sh', ['-c', GATE, 'swarm', ...argv], {
+    cwd,
+    env,
+    extendEnv: false,
+    detached: true,
+    cleanup: false,
+    reject: false,
+    buffer: false,
+    stdio: [stdin ? 'pipe' : 'ignore', 'pipe', 'pipe', 'pipe'],
+  })
+  const pid = child.pid ?? 0
+  if (pid === 0) throw new SwarmError('NOT_STARTED', `Could not run ${argv[0]}: ${(await child).originalMessage}`)
+  const unwatch = watchGroup(execa, pid)
+  ;(child.stdio[3] as Socket).on('error', ignore).end('\n')
+  if (child.stdin) stdin?.pipe(child.stdin.on('error', ignore))
+  const drained = (['stdout', 'stderr'] as const).map((name) =>
+    once(
+      child[name].setEncoding('utf8').on('data', (text: string) => onOutput(text, name)),
+      'close',
+    ).catch(ignore),
+  )
+
+  let killed: Promise<void> | undefined
+  const kill = (): void => void (killed = killGroup(pid))
+  signal.addEventListener('abort', kill, { once: true })
+  const [exitCode] = (await once(child, 'exit')) as [number | null]
+  await killed
+  // A child that it left running may hold the pipes open for ever.
+  await settlesWithin(Promise.all(drained), DRAIN_MS)
+
+  async function release(): Promise<void> {
+    while (!killed && signalGroup(pid, 0)) await sleep(LEFTOVER_POLL_MS, undefined, { signal }).catch(ignore)
+    signal.removeEventListener('abort', kill)
+    await killed
+    unwatch()
+    child.stdout.destroy()
+    child.stderr.destroy()
+  }
+  const hasLeftovers = !killed && signalGroup(pid, 0)
+  const released = release()
+  return hasLeftovers ? { exitCode, leftovers: released } : released.then(() => ({ exitCode }))
+}
+
+async function killGroup(id: number): Promise<void> {
+  signalGroup(id, 'SIGTERM')
+  for (const end = Date.now() + TERM_GRACE_MS; Date.now() < end; await sleep(20)) if (!signalGroup(id, 0)) return
+  signalGroup(id, 'SIGKILL')
+  await sleep(20)
+}
+
+/** Whether the group exists. Its number can't go to another while it does. */
+function signalGroup(id: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(-id, signal)
+  } catch {
+    return false
+  }
+}

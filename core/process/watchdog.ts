@@ -1,0 +1,47 @@
+import type { Socket } from 'node:net'
+import type { execa as Execa } from 'execa'
+import { ignore } from '../waiting.js'
+
+// Keeps a list of process groups from lines such as "+123" and "-123". Its stdin closes when we die, however that happens.
+const SCRIPT = `trap '' HUP INT TERM
+groups=' '
+while read -r line; do
+  id=\${line#?}
+  case $line in
+    +*) groups="$groups$id " ;;
+    -*) case $groups in *" $id "*) groups="\${groups%% $id *} \${groups#* $id }" ;; esac ;;
+  esac
+done
+for id in $groups; do kill -s KILL -- "-$id" 2>/dev/null; done`
+
+let pipe: Socket | undefined
+const watched = new Set<number>()
+
+/** Has a process outside this one kill the group if this one dies. Returns the way to call that off. */
+export function watchGroup(execa: typeof Execa, id: number): () => void {
+  pipe ??= startWatchdog(execa)
+  watched.add(id)
+  pipe.write(`+${id}\n`)
+  return () => {
+    watched.delete(id)
+    pipe?.write(`-${id}\n`)
+  }
+}
+
+function startWatchdog(execa: typeof Execa): Socket {
+  const child = execa('/bin/sh', ['-c', SCRIPT, 'swarm-watchdog'], {
+    cwd: '/',
+    env: {},
+    extendEnv: false,
+    detached: true,
+    cleanup: false,
+    reject: false,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  })
+  const stdin = child.stdin as Socket
+  child.unref()
+  stdin.unref().on('error', ignore)
+  child.once('exit', () => (pipe = undefined))
+  for (const id of watched) stdin.write(`+${id}\n`)
+  return stdin
+}

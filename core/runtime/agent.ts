@@ -1,0 +1,61 @@
+import type { Decision, Inspection } from '../approvals/request.js'
+import type { StepOutcome } from '../channel/protocol.js'
+import type { Message } from '../mail/message.js'
+import type { Lifetime } from '../plugin/hook-types.js'
+import type { ToolInfo } from '../plugin/tool.js'
+import type { HistoryEntry, MailEntry, ResultEntry, ToolCall } from '../store/entry.js'
+import type { MemberSpec } from '../team/spec.js'
+import type { Exec } from './exec.js'
+
+/** A member, as seen from the process that runs it. `signal` aborts when it stops. */
+export interface MemberRuntime extends Lifetime {
+  spec: MemberSpec
+  exec: Exec
+  /** Puts something that is no tool call of ours through `onInspect`, `onPermissionRequest`, the queue and the audit log. */
+  requestPermission(
+    call: Pick<Inspection, 'toolName' | 'description' | 'input'> & Partial<Inspection>,
+    signal?: AbortSignal,
+  ): Promise<Decision>
+}
+
+/** What takes members' turns. */
+export interface AgentDefinition {
+  name: string
+  /** Runs in the host before the member starts. Throw, with the fix, if it can't work. */
+  check?(member: MemberSpec): void | Promise<void>
+  /** Runs beside the member, each time that it starts. */
+  create(member: MemberRuntime): Agent | Promise<Agent>
+}
+
+export interface Agent {
+  /** Returns the closing text. An error fails the member, but let those from `turn`'s own methods pass. */
+  turn(turn: Turn): Promise<string>
+}
+
+/** One turn. The host writes each thing to the transcript before the method resolves. */
+export interface Turn {
+  instructions: string
+  tools: ToolInfo[]
+  /** Aborts when the member is interrupted or stopped. */
+  signal: AbortSignal
+  /** The turn began under an earlier host or process. */
+  resumed: boolean
+  /** In a resumed turn, the calls of the last reply that never began. */
+  openCalls: ToolCall[]
+  /** From the last summary on. It is read from disk, so read it once a turn. */
+  history(): Promise<HistoryEntry[]>
+  /** Call before each model call. Waits for `onStep`, then takes the unread mail into the history. */
+  step(options?: { takeMail?: boolean }): Promise<MailEntry | undefined>
+  /** Call after each model call, failed or not. */
+  endStep(outcome: StepOutcome): Promise<void>
+  /** Shows text as it arrives. */
+  stream(text: string): void
+  /** Runs the calls of the last reply. Every failure is a result, and results are in the order of the calls. */
+  runCalls(calls: ToolCall[]): Promise<ResultEntry[]>
+  /** Notes one call in the history, and runs it. For an agent that has no replies. */
+  call(name: string, input?: unknown): Promise<ResultEntry>
+  /** Takes the first unread or future message that matches. */
+  receive(matches: (message: Message) => boolean, signal?: AbortSignal): Promise<Message>
+  /** Replaces all but the last `keep` entries with a summary and the team's state. Returns fresh instructions. */
+  compact(summary: string, keep: number): Promise<{ instructions: string }>
+}

@@ -1,0 +1,93 @@
+import { randomUUID } from 'node:crypto'
+import type { Params, Peer } from '../channel/peer.js'
+import type { HostMethods, RuntimeMethods } from '../channel/protocol.js'
+import type { ResultEntry, ToolCall } from '../store/entry.js'
+import type { Host } from '../team/host.js'
+import { abortable, ignore } from '../waiting.js'
+import type { MemberRuntime, Turn } from './agent.js'
+import { runCall, unknownTool } from './call.js'
+
+export interface TurnParts {
+  host: Host
+  peer: Peer<HostMethods>
+  member: MemberRuntime
+  halt: AbortSignal
+  kill: AbortSignal
+  /** The calls that are running. */
+  running: Set<Promise<unknown>>
+}
+
+/** Gives an agent its side of a turn. Once the turn is halted, nothing new begins. */
+export function createTurn(
+  params: Params<RuntimeMethods, 'turn'>,
+  { host, peer, member, halt, kill, running }: TurnParts,
+): Turn {
+  const infoOf = (name: string): Turn['tools'][number] | undefined => params.tools.find((tool) => tool.name === name)
+
+  async function run(call: ToolCall): Promise<ResultEntry> {
+    halt.throwIfAborted()
+    const info = infoOf(call.name)
+    if (info?.side === 'host') return peer.request('call', { callId: call.id })
+    const tool = info && host.tools.get(call.name)
+    const site = { member: member.spec, exec: member.exec, halt, kill }
+    const result = tool
+      ? await runCall(host, tool, call, {
+          ...site,
+          permit: (inspected) => peer.request('permit', { call: inspected, begin: true }),
+        })
+      : unknownTool(
+          call.name,
+          params.tools.map(({ name }) => name),
+        )
+    return peer.request('result', { callId: call.id, result })
+  }
+
+  function track(call: ToolCall): Promise<ResultEntry> {
+    const result = run(call)
+    const settled: Promise<unknown> = result.catch(ignore).then(() => running.delete(settled))
+    running.add(settled)
+    return result
+  }
+
+  // A model writes its calls in the order that it needs them, so only those that change nothing overlap.
+  async function runCalls(calls: ToolCall[]): Promise<ResultEntry[]> {
+    const results: ResultEntry[] = []
+    for (let start = 0; start < calls.length; start = results.length) {
+      let end = start + 1
+      const isParallel = (index: number): boolean => infoOf(calls[index]?.name ?? '')?.parallel ?? false
+      while (isParallel(start) && isParallel(end)) end++
+      results.push(...(await Promise.all(calls.slice(start, end).map(track))))
+    }
+    return results
+  }
+
+  const request: Peer<HostMethods>['request'] = async (method, value, signal) => {
+    halt.throwIfAborted()
+    return peer.request(method, value, signal)
+  }
+
+  return {
+    ...params,
+    signal: halt,
+    history: () => request('history', {}),
+    step: async ({ takeMail = true } = {}) => (await request('step', { takeMail })).mail,
+    endStep: (outcome) => request('endStep', outcome),
+    stream: (text) => peer.notify('stream', { text }),
+    compact: (summary, keep) => request('compact', { summary, keep }),
+    runCalls,
+    async call(name, input = {}) {
+      const call: ToolCall = { type: 'call', id: `call_${randomUUID()}`, name, input: structuredClone(input) }
+      await request('reply', { parts: [call] })
+      return track(call)
+    },
+    async receive(matches, signal) {
+      for (let from = 0; ;) {
+        const peeked = request('peek', { from }, signal)
+        const { messages, next } = await (signal ? abortable(peeked, signal) : peeked)
+        const match = messages.find((message) => matches(message))
+        if (!match) from = next
+        else if (await request('take', { id: match.id })) return match
+      }
+    },
+  }
+}

@@ -1,0 +1,34 @@
+import type * as z from 'zod'
+import type { FileSystem } from '../system.js'
+import { parseStored, type Disk } from './disk.js'
+import { dropTornLine, linesFrom, placeOf, type Line } from './lines.js'
+
+/** A durable list, one JSON value a line. An entry is on disk when `append` returns. */
+export interface Store<T> {
+  read(): Iterable<T>
+  append(entry: T): void
+  /** Replaces every entry at once. */
+  replace(entries: T[]): void
+}
+
+export function openLog<T>(disk: Disk, path: string, schema: z.ZodType<T>): Store<T> {
+  let isWhole = false
+  return {
+    read: () => readLog(disk.fs, path, schema),
+    append(entry) {
+      if (!isWhole) dropTornLine(disk, path)
+      isWhole = true
+      disk.append(path, toLine(entry))
+    },
+    replace: (entries) => disk.replace(path, entries.map(toLine).join('')),
+  }
+}
+
+export function* readLog<T>(fs: FileSystem, path: string, schema: z.ZodType<T>): Generator<T> {
+  for (const line of linesFrom(fs, path)) yield parseLine(fs, path, line, schema)
+}
+
+export const parseLine = <T>(fs: FileSystem, path: string, line: Line, schema: z.ZodType<T>): T =>
+  parseStored(line.text, schema, () => placeOf(fs, path, line.offset))
+
+export const toLine = (entry: unknown): string => `${JSON.stringify(entry)}\n`

@@ -1,0 +1,110 @@
+import { join } from 'node:path'
+import * as z from 'zod'
+import { mode, sharedKeys } from '../config/schema.js'
+import { SwarmError } from '../errors.js'
+import type { FileSystem } from '../system.js'
+import { usage } from '../team/usage.js'
+import { readJson, toJson, type Disk } from './disk.js'
+import { projectDir, teamFilePath, teamPaths, type TeamPaths } from './layout.js'
+
+export const FORMAT_VERSION = 1
+
+export const runStatus = z.enum(['done', 'stopped', 'failed', 'stalled', 'budget', 'needs_approval'])
+export type RunStatus = z.infer<typeof runStatus>
+
+const spawnedWith = z.object({
+  ...sharedKeys,
+  name: z.string(),
+  model: z.string().optional(),
+  agent: z.string().optional(),
+  backend: z.string().optional(),
+  mode: mode.optional(),
+  planModeRequired: z.boolean().optional(),
+  cwd: z.string().optional(),
+  worktree: z.boolean().optional(),
+  color: z.string().optional(),
+})
+
+const memberRecord = z.object({
+  agentId: z.string(),
+  name: z.string(),
+  prompt: z.string().optional(),
+  color: z.string(),
+  planModeRequired: z.boolean(),
+  joinedAt: z.number(),
+  cwd: z.string(),
+  worktreePath: z.string().optional(),
+  sessionId: z.string(),
+  isActive: z.boolean(),
+  mode,
+  backendType: z.string(),
+  model: z.string().optional(),
+  /** The mode in its spec. `mode` outlasts a resume only while this stays the same. */
+  configuredMode: mode,
+  promptGiven: z.boolean(),
+  ended: z.object({ state: z.enum(['stopped', 'failed']), reason: z.string() }).optional(),
+  /** Only for a member that the config does not declare. */
+  spawnedWith: spawnedWith.optional(),
+})
+export type MemberRecord = z.infer<typeof memberRecord>
+
+const runRecord = z.object({
+  number: z.int(),
+  goal: z.string().optional(),
+  startedAt: z.number(),
+  /** How the run stood when it was last quiet or its host ended. Absent while it is under way. */
+  status: runStatus.optional(),
+  reason: z.string().optional(),
+  /** What members that have left the roster spent. */
+  formerUsage: usage,
+})
+export type RunRecord = z.infer<typeof runRecord>
+
+const teamFile = z.object({
+  formatVersion: z.literal(FORMAT_VERSION),
+  name: z.string(),
+  description: z.string().optional(),
+  createdAt: z.number(),
+  leadAgentId: z.string(),
+  leadSessionId: z.string(),
+  projectRoot: z.string(),
+  /** Signs the lines of the team's inboxes. */
+  mailKey: z.string(),
+  run: runRecord,
+  members: z.array(memberRecord),
+})
+export type TeamFile = z.infer<typeof teamFile>
+
+const header = z.object({ formatVersion: z.number(), projectRoot: z.string().optional() })
+
+export function readTeamFile(fs: FileSystem, paths: TeamPaths): TeamFile | undefined {
+  const path = teamFilePath(paths)
+  const version = readJson(fs, path, header)?.formatVersion ?? FORMAT_VERSION
+  if (version > FORMAT_VERSION) {
+    const advice = `This swarmup reads up to version ${FORMAT_VERSION}, and changed nothing. Upgrade it.`
+    throw new SwarmError('NEWER_FORMAT', `${path} has format version ${version}. ${advice}`)
+  }
+  return readJson(fs, path, teamFile)
+}
+
+/** Lets commands find a project's team without executing its config. `names` maps a config's name to the one it got. */
+const projectFile = z.object({ root: z.string(), team: z.string(), names: z.record(z.string(), z.string()) })
+const projectFilePath = (home: string, root: string): string => join(projectDir(home, root), 'project.json')
+
+export const readProjectFile = (fs: FileSystem, home: string, root: string): z.infer<typeof projectFile> | undefined =>
+  readJson(fs, projectFilePath(home, root), projectFile)
+
+/** The name that this project's team has: the one it wants, or that with a number if another project owns it. */
+export function teamNameFor(fs: FileSystem, home: string, root: string, wanted: string): string {
+  const isFree = (name: string): boolean =>
+    (readJson(fs, teamFilePath(teamPaths(home, root, name)), header)?.projectRoot ?? root) === root
+  const kept = new Map(Object.entries(readProjectFile(fs, home, root)?.names ?? {})).get(wanted)
+  let name = kept ?? wanted
+  for (let n = 2; !isFree(name); n++) name = `${wanted}-${n}`
+  return name
+}
+
+export function recordTeamName(disk: Disk, { home, root }: TeamPaths, wanted: string, team: string): void {
+  const names = { ...readProjectFile(disk.fs, home, root)?.names, [wanted]: team }
+  disk.replace(projectFilePath(home, root), toJson({ root, team, names }))
+}

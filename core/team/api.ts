@@ -1,0 +1,156 @@
+import { join } from 'node:path'
+import { audit, newRequest } from '../approvals/permissions.js'
+import type { Inspection, PermissionRequest } from '../approvals/request.js'
+import { ended } from '../channel/peer.js'
+import { MODES } from '../config/schema.js'
+import { messageOf, SwarmError } from '../errors.js'
+import { send } from '../mail/post.js'
+import { receive } from '../mail/receive.js'
+import type { Plan } from '../plugin/hook-types.js'
+import { callHook, collectAnswers, deepFreeze } from '../plugin/hooks.js'
+import type { Approvals, Members, Swarm } from '../plugin/swarm.js'
+import type { Tool } from '../plugin/tool.js'
+import { serveMember } from '../runtime/serve.js'
+import { stateDir } from '../store/layout.js'
+import { openLog } from '../store/log.js'
+import { readPage } from '../store/transcript.js'
+import { execFor } from './handlers.js'
+import { requireRunning, type Host } from './host.js'
+import { stop } from './lifecycle.js'
+import { findMember, statusOf, type Member } from './member.js'
+import { leave, remove, setMode, spawn } from './roster.js'
+import { teamStatus } from './status.js'
+import { interrupt } from './turns.js'
+
+/** The plugin API over a host. */
+export function createSwarm(host: Host): Swarm {
+  const { name, config, options, paths, system, secrets, hooks } = host
+  const services = new Map<string, unknown>()
+  return {
+    name,
+    config,
+    options,
+    paths,
+    system,
+    secrets,
+    hooks,
+    tools: { add: (tool) => addTool(host, tool as unknown as Tool) },
+    backends: { add: (backend) => register(host.backends, 'backend', backend) },
+    agents: { add: (agent) => register(host.agents, 'agent', agent) },
+    commands: {
+      add: (command) => register(host.commands, 'command', command),
+      list: () => [...host.commands.values()],
+    },
+    instructions: { add: (section) => void host.instructions.push(section) },
+    status: {
+      add: (title, section) => void host.sections.set(title, section),
+      read: () => (requireRunning(host), teamStatus(host)),
+    },
+    provide: (service, api) => void services.set(service.name, api),
+    use: (service) => services.get(service.name) as (typeof service)['api'],
+    members: membersApi(host),
+    approvals: approvalsApi(host),
+    reviewPlan: (plan) => reviewPlan(host, plan),
+    reviewMemory: (entry) => callHook(hooks.onMemoryWrite, entry),
+    audit: (member, call, decision) => void audit(host, requestOf(host, running(host, member), call), decision),
+    send: ({ to, text, from, type, data, delivery }) =>
+      hold(host, send(host, { to, text, from, type, data, delivery })),
+    emit: (event) => host.emit(event),
+    hold: (work) => hold(host, work),
+    end: (status, reason) => host.end(status, reason),
+    store: (file, schema, dir = stateDir(paths)) =>
+      openLog(host.disk, join(dir, `${encodeURIComponent(file)}.ndjson`), schema),
+    serveMember: (channel) => serveMember(host, channel),
+  }
+}
+
+function register<Entry extends { name: string }>(registry: Map<string, Entry>, kind: string, entry: Entry): void {
+  if (registry.has(entry.name)) throw new SwarmError('CONFIG', `There is already a ${kind} named "${entry.name}".`)
+  registry.set(entry.name, entry)
+}
+
+function addTool(host: Host, tool: Tool): void {
+  // The names that every provider takes.
+  if (!/^[a-zA-Z_][\w-]{0,63}$/.test(tool.name))
+    throw new SwarmError('CONFIG', `"${tool.name}" is not a tool name. Use up to 64 ASCII letters, digits, "_" or "-".`)
+  if (typeof tool.input?.safeParse !== 'function')
+    throw new SwarmError('CONFIG', `The tool ${tool.name} needs a zod object schema as its \`input\`.`)
+  register(host.tools, 'tool', tool)
+}
+
+function hold<T>(host: Host, work: Promise<T>): Promise<T> {
+  host.holds++
+  return work.finally(() => {
+    host.holds--
+    host.stir()
+  })
+}
+
+function running(host: Host, name: string): Member {
+  requireRunning(host)
+  return findMember(host, name)
+}
+
+function membersApi(host: Host): Members {
+  const find = (name: string): Member => running(host, name)
+  return {
+    list: () => [...host.members.values()].map(statusOf),
+    get: (name) => ({ ...statusOf(find(name)), spec: find(name).spec }),
+    spawn: async (input, { by } = {}) => (requireRunning(host), statusOf(await hold(host, spawn(host, input, by)))),
+    stop: async (name, options = {}) => stop(host, find(name), options),
+    leave: async (name, reason) => leave(host, find(name), reason),
+    remove: async (name) => hold(host, remove(host, find(name))),
+    interrupt: async (name) => interrupt(find(name)),
+    setMode: (name, mode, { by } = {}) => setMode(host, find(name), mode, by),
+    receive: async (name, matches, signal) => receive(host, find(name), matches, signal),
+    exec: async (name, request) => execFor(find(name), request),
+    history: (name, query) => readPage(host.disk.fs, findMember(host, name).transcript, query),
+  }
+}
+
+const requestOf = (
+  host: Host,
+  { spec, record }: Member,
+  call: Omit<Inspection, 'access' | 'paths' | 'commands'>,
+): PermissionRequest => newRequest(host, spec, record.mode, { access: 'none', paths: [], commands: [], ...call })
+
+function approvalsApi(host: Host): Approvals {
+  const listeners = new Set<(request: PermissionRequest) => unknown>()
+  async function tell(listener: (request: PermissionRequest) => unknown, request: PermissionRequest): Promise<void> {
+    try {
+      await listener(request)
+    } catch (error) {
+      host.emit({
+        type: 'notice',
+        level: 'warning',
+        text: `An approval UI failed on request ${request.id}: ${messageOf(error)}`,
+      })
+    }
+  }
+  host.hooks.onEvent.tap('approvals', (event) => {
+    if (event.type === 'approval') for (const listener of listeners) void tell(listener, event.request)
+  })
+  return {
+    pending: () => host.queue.pending(),
+    watch(listener) {
+      listeners.add(listener)
+      for (const request of host.queue.pending()) void tell(listener, request)
+      return () => void listeners.delete(listener)
+    },
+    answer: async (id, answer) => (requireRunning(host), host.queue.answer(id, answer)),
+    async ask(name, { toLead, ...call }) {
+      const member = running(host, name)
+      if (!member.turn) throw ended(`${member.spec.name} is not in a turn, so nothing can be asked for it.`)
+      return host.queue.ask(member, requestOf(host, member, call), member.turn.halt.signal, toLead)
+    },
+  }
+}
+
+/** A rejection wins. Among approvals the strictest mode does, so that the plugins' order changes nothing. */
+async function reviewPlan(host: Host, plan: Plan): ReturnType<Swarm['reviewPlan']> {
+  const answers = await collectAnswers(host.hooks.onPlanSubmitted, deepFreeze(plan))
+  const rank = ({ answer: { approved, permissionMode } }: (typeof answers)[number]): number =>
+    approved ? (permissionMode ? MODES.indexOf(permissionMode) : MODES.length) : -1
+  const [winner] = answers.toSorted((a, b) => rank(a) - rank(b))
+  return winner && { ...winner.answer, decidedBy: winner.plugin }
+}

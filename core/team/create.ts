@@ -1,0 +1,139 @@
+import { basename, join, resolve } from 'node:path'
+import { deniedCall } from '../approvals/permissions.js'
+import { Queue } from '../approvals/queue.js'
+import { auditEntry, type PermissionRequest } from '../approvals/request.js'
+import { slug, USER } from '../config/names.js'
+import { resolveConfig } from '../config/resolve.js'
+import { codeOf, messageOf, SwarmError } from '../errors.js'
+import { createHooks, notify } from '../plugin/hooks.js'
+import type { HostOptions, Plugin, Swarm } from '../plugin/swarm.js'
+import { realSystem } from '../process/real-system.js'
+import { resolvePath } from '../runtime/paths.js'
+import { newController } from '../runtime/serve.js'
+import { createSecrets } from '../secrets.js'
+import { createDisk } from '../store/disk.js'
+import { auditPath, defaultHome, stateDir, teamPaths } from '../store/layout.js'
+import { openLog } from '../store/log.js'
+import { teamNameFor } from '../store/team-file.js'
+import type { System } from '../system.js'
+import { ignore } from '../waiting.js'
+import { createSwarm } from './api.js'
+import { checkCall, recheck, type CheckOptions, type CheckResult } from './dry-run.js'
+import type { Result } from './events.js'
+import type { Host } from './host.js'
+import { start } from './lifecycle.js'
+import { watchQuiet } from './quiet.js'
+import { Ending, runTeam, type RunOptions } from './run.js'
+import { wake } from './turns.js'
+
+export interface Team extends Swarm {
+  /** Starts or resumes the team, and resolves when it has ended. Rejects only if it could not start. */
+  run(goal?: string, options?: RunOptions): Promise<Result>
+  /** What the policy says of a call. Nothing runs, and the team need not either. */
+  check(tool: string, input: Record<string, unknown>, options?: CheckOptions): Promise<CheckResult>
+  /** What today's policy says of a request from the audit log. */
+  recheck(request: PermissionRequest): Promise<CheckResult>
+}
+
+export interface TeamOptions extends Partial<System>, Partial<Pick<HostOptions, 'ui' | 'configFiles'>> {
+  /** Where state is kept. Default: `$SWARM_HOME`, or `~/.swarm`. */
+  home?: string
+  /** The project root. Default: the current folder. */
+  cwd?: string
+}
+
+/** Checks a config and applies its plugins. Nothing is written or started until `run`. */
+export function buildTeam(config: unknown, standard: Plugin[], options: TeamOptions = {}): Team {
+  let applying: string | undefined
+  const host = createHost(resolveConfig(config, standard, options.configFiles?.[0]), options, () => applying)
+  const swarm = createSwarm(host)
+  for (const agent of host.config.agents) swarm.agents.add(agent)
+  const refuse = (plugin: Plugin, cause: unknown): never => {
+    throw new SwarmError('CONFIG', `${plugin.name}: ${messageOf(cause)}`, { cause })
+  }
+  host.applied = Promise.all(
+    host.config.plugins.map((plugin) => {
+      applying = plugin.name
+      try {
+        return Promise.resolve(plugin.apply(swarm)).catch((error: unknown) => refuse(plugin, error))
+      } catch (error) {
+        return refuse(plugin, error)
+      } finally {
+        applying = undefined
+      }
+    }),
+  )
+  host.applied.catch(ignore)
+  return {
+    ...swarm,
+    run: (goal, runOptions = {}) => runTeam(host, goal, runOptions),
+    check: (tool, input, checkOptions = {}) => checkCall(host, tool, input, checkOptions),
+    recheck: (request) => recheck(host, request),
+  }
+}
+
+function createHost(config: Host['config'], given: TeamOptions, applying: () => string | undefined): Host {
+  const {
+    fs = realSystem.fs,
+    env = realSystem.env,
+    fetch = realSystem.fetch,
+    run = realSystem.run,
+    identify = realSystem.identify,
+  } = given
+  const root = resolvePath(fs, '/', resolve(given.cwd ?? '.'))
+  const home = resolvePath(fs, '/', resolve(given.home ?? defaultHome(env)))
+  const wantedName = slug(config.name ?? basename(root)) || 'team'
+  const name = teamNameFor(fs, home, root, wantedName)
+  const paths = teamPaths(home, root, name)
+  const secrets = createSecrets()
+  const life = newController()
+  const warn = (text: string): void => host.emit({ type: 'notice', level: 'warning', text })
+  const disk = createDisk({ fs, redact: secrets.redact, warn }, (error) => host.end('failed', error.message))
+  const failTeam = (error: unknown): void => void (codeOf(error) === 'ENDED' || host.end('failed', messageOf(error)))
+  const virtual = fs.readFileSync !== realSystem.fs.readFileSync
+
+  // `file` and `userMail` are set when the team's state is opened, and `queue` and `stir` below.
+  const parts: Omit<Host, 'file' | 'userMail' | 'queue' | 'stir'> = {
+    name,
+    wantedName,
+    config,
+    paths,
+    secrets,
+    disk,
+    options: { approvals: 'deny', stay: false, ui: given.ui ?? 'none', configFiles: given.configFiles ?? [], virtual },
+    system: { fs, env, fetch, run, identify },
+    hooks: createHooks(applying, warn),
+    tools: new Map(),
+    backends: new Map(),
+    agents: new Map(),
+    commands: new Map(),
+    instructions: [],
+    sections: new Map(),
+    applied: Promise.resolve(),
+    phase: 'new',
+    signal: life.signal,
+    members: new Map(),
+    senders: new Map(),
+    checkedBackends: new Map(),
+    audit: openLog(disk, auditPath(paths), auditEntry),
+    denied: openLog(disk, join(stateDir(paths), 'denied-calls.ndjson'), deniedCall),
+    holds: 0,
+    emit: (event) => notify(host.hooks.onEvent, { ...event, at: Date.now() }),
+    onMail(member, message) {
+      for (const listener of member.mailListeners) listener(message)
+      const revives = member.phase === 'failed' && !member.stopping && message.from === USER && message.type === 'text'
+      if (revives && host.phase === 'running') void start(host, Object.assign(member, { restarts: 0 }))
+      wake(host, member)
+      host.stir()
+    },
+    guard: (work) => void (async () => work())().catch(failTeam),
+    end(status, reason) {
+      if (host.phase === 'running') host.phase = 'ending'
+      life.abort(new Ending(status, reason && secrets.redact(reason)))
+    },
+  }
+  const host = parts as Host
+  host.queue = new Queue(host)
+  host.stir = watchQuiet(host)
+  return host
+}

@@ -1,0 +1,97 @@
+import { decide, explain, newRequest } from '../approvals/permissions.js'
+import type { Decision, Inspection, PermissionRequest } from '../approvals/request.js'
+import { LEAD, nameKey } from '../config/names.js'
+import { suggest } from '../config/options.js'
+import type { Mode } from '../config/schema.js'
+import { SwarmError } from '../errors.js'
+import { callHook } from '../plugin/hooks.js'
+import { toolsFor } from '../plugin/tool.js'
+import { inspect } from '../runtime/call.js'
+import type { Host } from './host.js'
+import { buildSpec, type MemberSpec } from './spec.js'
+
+export interface CheckOptions {
+  /** The member that makes the call. Default: the lead. */
+  as?: string
+  /** Default: the mode that the member is in, or starts in. */
+  mode?: Mode
+}
+
+/** `rules` are the `allow` rules that would spare the question. */
+export type CheckResult = Decision & { rules?: string[] }
+
+/** What the policy says of a call. Nothing runs, nobody is asked, and nothing is written. */
+export async function checkCall(
+  host: Host,
+  toolName: string,
+  input: unknown,
+  { as = LEAD, mode }: CheckOptions,
+): Promise<CheckResult> {
+  await host.applied
+  const live = host.members.get(nameKey(as))
+  const spec = live?.spec ?? (await declaredSpec(host, as))
+  const tool = host.tools.get(toolName)
+  if (!tool)
+    throw new SwarmError('UNKNOWN_TOOL', `There is no tool "${toolName}". ${suggest(toolName, [...host.tools.keys()])}`)
+  const call = await inspect(host, spec, tool, { id: 'check', input })
+  if (!toolsFor(host.tools, spec).includes(tool))
+    return { behavior: 'deny', decidedBy: 'tools', reason: `${spec.name} does not have ${toolName}.` }
+  if (call.access === 'none')
+    return { behavior: 'allow', decidedBy: 'access: none', reason: `${toolName} needs no permission.` }
+  return dryRun(
+    host,
+    newRequest(host, spec, mode ?? live?.record.mode ?? (spec.planModeRequired ? 'plan' : spec.mode), call),
+  )
+}
+
+/** Puts a past request to today's policy, in the mode and workspace that it had. */
+export async function recheck(host: Host, past: PermissionRequest): Promise<CheckResult> {
+  await host.applied
+  const { kind, toolName, toolUseId, description, input, access, paths, workerName, workerId, cwd, roots } = past
+  const spec = {
+    ...(await leadSpec(host)),
+    name: workerName,
+    agentId: workerId,
+    isLead: workerName === LEAD,
+    cwd,
+    roots,
+  }
+  const draft: Inspection = {
+    kind,
+    toolName,
+    toolUseId,
+    description,
+    input,
+    access,
+    paths: past.commands.length > 0 ? [] : paths,
+    commands: [],
+  }
+  return dryRun(host, newRequest(host, spec, past.mode, await callHook(host.hooks.onInspect, draft, spec)))
+}
+
+async function dryRun(host: Host, draft: PermissionRequest): Promise<CheckResult> {
+  const request = { ...draft, dryRun: true }
+  const decision = await decide(host, request)
+  if (decision.behavior !== 'ask') return decision
+  const { reason, rules } = await explain(host, request, decision)
+  return { ...decision, reason, rules }
+}
+
+const leadSpecs = new WeakMap<Host, Promise<MemberSpec>>()
+
+function leadSpec(host: Host): Promise<MemberSpec> {
+  const spec = leadSpecs.get(host) ?? declaredSpec(host, LEAD)
+  leadSpecs.set(host, spec)
+  return spec
+}
+
+async function declaredSpec(host: Host, name: string): Promise<MemberSpec> {
+  const { members } = host.config
+  const position = members.findIndex((member) => nameKey(member.name) === nameKey(name))
+  const input = members[position]
+  if (input) return buildSpec(host, input, position)
+  throw new SwarmError(
+    'UNKNOWN_MEMBER',
+    `No member is named "${name}". The config has: ${members.map((member) => member.name).join(', ')}.`,
+  )
+}

@@ -1,0 +1,139 @@
+import { permit } from '../approvals/permissions.js'
+import type { Decision, Inspection } from '../approvals/request.js'
+import { ended, type Handlers } from '../channel/peer.js'
+import type { HostMethods } from '../channel/protocol.js'
+import { messageOf } from '../errors.js'
+import { peek } from '../mail/receive.js'
+import { callHook } from '../plugin/hooks.js'
+import { runCall, unknownTool } from '../runtime/call.js'
+import type { ExecRequest, ExecResult } from '../runtime/exec.js'
+import type { ResultEntry } from '../store/entry.js'
+import { readContext } from '../store/transcript.js'
+import { abortable, breathe } from '../waiting.js'
+import type { Host } from './host.js'
+import { brief, restate } from './instructions.js'
+import { writeBegan, writeMail, writeReply, writeResult, writeSummary } from './journal.js'
+import type { ActiveTurn, Member } from './member.js'
+import { addUsage, priceStep, type Usage } from './usage.js'
+
+const ALLOWED: Decision = { behavior: 'allow', decidedBy: 'access: none' }
+
+/** What the host does for one member's runtime. */
+export function hostHandlers(host: Host, member: Member): Handlers<HostMethods> {
+  const name = member.spec.name
+  return {
+    history() {
+      try {
+        return readContext(host.disk.fs, member.transcript)
+      } catch (error) {
+        host.end('failed', messageOf(error))
+        throw error
+      }
+    },
+    async step({ takeMail }) {
+      await beginStep(host, member)
+      const ids = takeMail ? [...member.inbox.unread()].map(({ message }) => message.id) : []
+      return { mail: ids.length > 0 ? writeMail(host, member, ids) : undefined }
+    },
+    endStep({ reply, usage, error, retryMs }) {
+      if (!member.turn) throw ended('The turn is over.')
+      const spent = usage && priceStep(usage, member.spec.price)
+      if (spent) member.progress.usage = addUsage(member.progress.usage, spent)
+      if (reply) writeReply(host, member, reply)
+      endStep(host, member, { usage: spent, error, retryMs })
+      if (retryMs !== undefined) member.activity = `backing off: ${error}`
+    },
+    stream: ({ text }) => host.emit({ type: 'text_delta', member: name, text }),
+    reply: ({ parts }) => (turnOf(member), writeReply(host, member, parts)),
+    async compact({ summary, keep }) {
+      member.briefing = await brief(host, member)
+      turnOf(member)
+      writeSummary(host, member, restate(host, member, summary), keep)
+      return { instructions: member.briefing.instructions }
+    },
+    permit: ({ call, begin }, signal) =>
+      begin ? permitAndBegin(host, member, call) : permit(host, member, call, signal),
+    result: ({ callId, result }) => writeResult(host, member, callId, result),
+    call: ({ callId }) => callHostTool(host, member, callId),
+    peek: ({ from }, signal) => peek(host, member, from, AbortSignal.any([signal, turnOf(member).halt.signal])),
+    take: ({ id }) => (turnOf(member), member.inbox.has(id) && Boolean(writeMail(host, member, [id]))),
+  }
+}
+
+function turnOf({ turn }: Member): ActiveTurn {
+  if (!turn || turn.halt.signal.aborted) throw ended('The turn is over.')
+  return turn
+}
+
+async function beginStep(host: Host, member: Member): Promise<void> {
+  // A member whose model and tools never wait would otherwise starve everything else.
+  await breathe()
+  const turn = turnOf(member)
+  const { signal } = turn.halt
+  endStep(host, member, {})
+  const step: NonNullable<ActiveTurn['step']> = { listeners: [] }
+  turn.step = step
+  const onEnd = (listener: (outcome: object) => void): void =>
+    void (turn.step === step ? step.listeners.push(listener) : listener({}))
+  try {
+    await abortable(callHook(host.hooks.onStep, { member: member.spec, signal, onEnd }), signal)
+  } catch (error) {
+    if (!signal.aborted) member.refusal = messageOf(error)
+    throw ended(messageOf(error))
+  }
+  turnOf(member)
+  member.activity = 'thinking'
+  step.hasBegun = true
+  host.emit({ type: 'step_start', member: member.spec.name })
+}
+
+/** Ends the member's step, if it has one. */
+export function endStep(
+  host: Host,
+  member: Member,
+  outcome: { usage?: Usage; error?: string; retryMs?: number },
+): void {
+  const step = member.turn?.step
+  if (!member.turn || !step) return
+  member.turn.step = undefined
+  member.activity = undefined
+  if (step.hasBegun) host.emit({ type: 'step_end', member: member.spec.name, ...outcome })
+  for (const listener of step.listeners) host.guard(() => listener(outcome))
+}
+
+async function permitAndBegin(host: Host, member: Member, call: Inspection): Promise<Decision> {
+  const { signal } = turnOf(member).halt
+  const { toolName, toolUseId: callId, description } = call
+  const open = member.openCalls.get(callId)
+  if (!open || open.began) throw ended(`Call ${callId} is not waiting to begin.`)
+  if (member.progress.turn) member.progress.turn.toldLead = false
+  member.activity = description
+  host.emit({ type: 'tool_start', member: member.spec.name, callId, toolName, description })
+  const decision = call.access === 'none' ? ALLOWED : await abortable(permit(host, member, call, signal), signal)
+  signal.throwIfAborted()
+  if (decision.behavior === 'allow' && !host.tools.get(toolName)?.repeatable) writeBegan(host, member, open)
+  return decision
+}
+
+async function callHostTool(host: Host, member: Member, callId: string): Promise<ResultEntry> {
+  const { halt, kill } = turnOf(member)
+  const call = member.openCalls.get(callId)?.call
+  if (!call) throw ended(`Call ${callId} is not open.`)
+  const names = member.briefing?.tools.map(({ name }) => name) ?? []
+  const tool = names.includes(call.name) ? host.tools.get(call.name) : undefined
+  if (!tool) return writeResult(host, member, callId, unknownTool(call.name, names))
+  const result = await runCall(host, tool, call, {
+    member: member.spec,
+    halt: halt.signal,
+    kill: kill.signal,
+    exec: (request) => execFor(member, request),
+    permit: (inspected) => permitAndBegin(host, member, inspected),
+  })
+  return writeResult(host, member, callId, result)
+}
+
+export async function execFor(member: Member, { signal, ...request }: ExecRequest): Promise<ExecResult> {
+  if (member.phase === 'starting') await member.starting?.done
+  if (!member.link) throw ended(`${member.spec.name} is not running, so nothing can run in its workspace.`)
+  return member.link.peer.request('exec', request, signal)
+}

@@ -1,0 +1,74 @@
+import type { Queue } from '../approvals/queue.js'
+import type { AuditEntry } from '../approvals/request.js'
+import type { ResolvedConfig } from '../config/resolve.js'
+import { SwarmError } from '../errors.js'
+import type { Inbox } from '../mail/inbox.js'
+import type { Message } from '../mail/message.js'
+import type { Backend } from '../plugin/backend.js'
+import type { Hooks } from '../plugin/hook-types.js'
+import type { HostOptions, PluginCommand, Swarm } from '../plugin/swarm.js'
+import type { Tool } from '../plugin/tool.js'
+import type { AgentDefinition } from '../runtime/agent.js'
+import type { Secrets } from '../secrets.js'
+import type { Disk } from '../store/disk.js'
+import type { TeamPaths } from '../store/layout.js'
+import type { Store } from '../store/log.js'
+import type { RunStatus, TeamFile } from '../store/team-file.js'
+import type { System } from '../system.js'
+import type { oneAtATime } from '../waiting.js'
+import type { DeniedCall, EventBody } from './events.js'
+import type { Member } from './member.js'
+
+/** All of one team in one process. A worker has one too, which never runs: it holds the plugins' taps and tools. */
+export interface Host {
+  name: string
+  /** The name that the config asks for. */
+  wantedName: string
+  config: ResolvedConfig
+  options: HostOptions
+  paths: TeamPaths
+  system: System
+  secrets: Secrets
+  disk: Disk
+
+  hooks: Hooks
+  tools: Map<string, Tool>
+  backends: Map<string, Backend>
+  agents: Map<string, AgentDefinition>
+  commands: Map<string, PluginCommand>
+  instructions: Parameters<Swarm['instructions']['add']>[0][]
+  sections: Map<string, Parameters<Swarm['status']['add']>[1]>
+  /** Settles when every plugin's `apply` has. */
+  applied: Promise<unknown>
+
+  /** Members take turns only while it is `running`. */
+  phase: 'new' | 'opening' | 'running' | 'ending' | 'ended'
+  /** Aborts when the end begins. */
+  signal: AbortSignal
+  /** By `nameKey`, the lead first. */
+  members: Map<string, Member>
+  /** Set once the team's state is open. Its `members` are as last saved. */
+  file: TeamFile
+  userMail: Inbox
+  senders: Map<string, ReturnType<typeof oneAtATime>>
+  queue: Queue
+  audit: Store<AuditEntry>
+  denied: Store<DeniedCall>
+  checkedBackends: Map<string, Promise<void>>
+  saveTimer?: NodeJS.Timeout
+  /** Work under way that is no member's turn. */
+  holds: number
+
+  emit(event: EventBody): void
+  onMail(member: Member, message: Message): void
+  /** Something happened that may have made the team quiet, or busy. */
+  stir(): void
+  /** Runs work that nobody awaits. Its failure ends the team, with the cause. */
+  guard(work: () => unknown): void
+  end(status: RunStatus, reason?: string): void
+}
+
+export function requireRunning(host: Host): void {
+  if (host.phase === 'new' || host.phase === 'ended')
+    throw new SwarmError('NOT_RUNNING', `Team ${host.name} is not running in this process.`)
+}

@@ -1,0 +1,99 @@
+import { dirname, join, resolve } from 'node:path'
+import type * as z from 'zod'
+import { readPending } from '../approvals/request-files.js'
+import { auditEntry, type AuditEntry, type PermissionRequest } from '../approvals/request.js'
+import { nameKey } from '../config/names.js'
+import { SwarmError } from '../errors.js'
+import { realSystem } from '../process/real-system.js'
+import { resolvePath } from '../runtime/paths.js'
+import { createDisk } from '../store/disk.js'
+import { lockTeam, runningHost } from '../store/host-lock.js'
+import { auditPath, defaultHome, stateDir, teamPaths, transcriptPath, type TeamPaths } from '../store/layout.js'
+import { readLog } from '../store/log.js'
+import { readProjectFile, readTeamFile } from '../store/team-file.js'
+import { readPage, readTail, type HistoryPage, type HistoryQuery } from '../store/transcript.js'
+import type { System } from '../system.js'
+import { ignore } from '../waiting.js'
+import type { TeamStatus } from './events.js'
+import { addUsage, NO_USAGE } from './usage.js'
+
+/** A team as its files tell it, running or not. Reading it never executes the config. */
+export interface StoredTeam {
+  name: string
+  paths: TeamPaths
+  /** The pid of its host, if one is running. */
+  hostPid(): Promise<number | undefined>
+  /** The status of a team that is not running. */
+  status(): TeamStatus
+  pending(): PermissionRequest[]
+  audit(): Iterable<AuditEntry>
+  history(member: string, query?: HistoryQuery): HistoryPage
+  /** What a plugin put in `swarm.store`. */
+  read<T>(name: string, schema: z.ZodType<T>, dir?: string): Iterable<T>
+  /** Removes the team and its tasks. Refused while it runs. Memory and worktrees stay. */
+  delete(): Promise<void>
+}
+
+/** The team that last ran in the project at or above `cwd`. */
+export function findTeam({
+  cwd = '.',
+  home,
+  system = realSystem,
+}: { cwd?: string; home?: string; system?: System } = {}): StoredTeam | undefined {
+  const { fs } = system
+  const homeDir = resolvePath(fs, '/', resolve(home ?? defaultHome(system.env)))
+  for (let root = resolvePath(fs, '/', resolve(cwd)); ; root = dirname(root)) {
+    const name = readProjectFile(fs, homeDir, root)?.team
+    const paths = name === undefined ? undefined : teamPaths(homeDir, root, name)
+    if (name !== undefined && paths)
+      return readTeamFile(fs, paths)?.projectRoot === root ? storedTeam(system, name, paths) : undefined
+    if (root === dirname(root)) return undefined
+  }
+}
+
+function storedTeam(system: System, name: string, paths: TeamPaths): StoredTeam {
+  const { fs } = system
+  return {
+    name,
+    paths,
+    hostPid: () => runningHost(system, paths),
+    status() {
+      const { run, members: records = [] } = readTeamFile(fs, paths) ?? {}
+      const members = records.map(({ name: member, agentId, mode, backendType, color, model, ended }) => {
+        const { mark } = readTail(fs, transcriptPath(paths, member))
+        const usage = mark && mark.run === run?.number ? mark.usage : NO_USAGE
+        return {
+          name: member,
+          agentId,
+          state: ended?.state ?? 'stopped',
+          mode,
+          backendType,
+          usage,
+          color,
+          model,
+          detail: ended?.reason,
+        }
+      })
+      const usage = members.reduce((sum, member) => addUsage(sum, member.usage), run?.formerUsage ?? NO_USAGE)
+      return { team: name, running: false, goal: run?.goal, status: run?.status, members, usage, sections: {} }
+    },
+    pending: () => readPending(fs, paths),
+    audit: () => readLog(fs, auditPath(paths), auditEntry),
+    history(member, query) {
+      const names = readTeamFile(fs, paths)?.members.map((record) => record.name) ?? []
+      const isFormer = /^[^/.]+$/.test(member) && fs.existsSync(transcriptPath(paths, member))
+      const found =
+        names.find((known) => [nameKey(known), nameKey(`${known}@${name}`)].includes(nameKey(member))) ??
+        (isFormer ? member : undefined)
+      if (found === undefined)
+        throw new SwarmError('UNKNOWN_MEMBER', `No member is named "${member}". The team has: ${names.join(', ')}.`)
+      return readPage(fs, transcriptPath(paths, found), query)
+    },
+    read: (file, schema, dir = stateDir(paths)) => readLog(fs, join(dir, `${encodeURIComponent(file)}.ndjson`), schema),
+    async delete() {
+      const disk = createDisk({ fs, redact: (text) => text, warn: ignore }, ignore)
+      await lockTeam(system, disk, paths, name)
+      for (const path of [paths.tasks, paths.team]) disk.remove(path)
+    },
+  }
+}

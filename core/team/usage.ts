@@ -1,0 +1,52 @@
+import * as z from 'zod'
+import type { MemberSpec } from './spec.js'
+
+const tokens = z.number().nonnegative()
+
+/** What one model call took. `inputTokens` includes those read from and written to the provider's cache. */
+export const stepUsage = z.object({
+  inputTokens: tokens,
+  outputTokens: tokens,
+  cachedInputTokens: tokens.optional(),
+  cacheWriteTokens: tokens.optional(),
+  /** For an agent that reports its own cost. */
+  costUsd: z.number().nonnegative().optional(),
+})
+export type StepUsage = z.infer<typeof stepUsage>
+
+export const usage = z.object({
+  inputTokens: tokens,
+  cachedInputTokens: tokens,
+  outputTokens: tokens,
+  steps: tokens,
+  /** Present only where a price is known. */
+  costUsd: z.number().optional(),
+})
+export type Usage = z.infer<typeof usage>
+
+export const NO_USAGE: Usage = Object.freeze({ inputTokens: 0, cachedInputTokens: 0, outputTokens: 0, steps: 0 })
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  const sum: Usage = {
+    inputTokens: a.inputTokens + b.inputTokens,
+    cachedInputTokens: a.cachedInputTokens + b.cachedInputTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+    steps: a.steps + b.steps,
+  }
+  if (a.costUsd !== undefined || b.costUsd !== undefined) sum.costUsd = (a.costUsd ?? 0) + (b.costUsd ?? 0)
+  return sum
+}
+
+// Anthropic's surcharge for writing to its five-minute cache. Leaving it out would let a bill pass its cap.
+const CACHE_WRITE_FACTOR = 1.25
+
+export function priceStep(step: StepUsage, price: MemberSpec['price']): Usage {
+  const { inputTokens, outputTokens, cachedInputTokens = 0, cacheWriteTokens = 0 } = step
+  const counted: Usage = { inputTokens, cachedInputTokens, outputTokens, steps: 1 }
+  if (!price) return step.costUsd === undefined ? counted : { ...counted, costUsd: step.costUsd }
+  const plain = Math.max(0, inputTokens - cachedInputTokens - cacheWriteTokens)
+  const input =
+    (plain + cacheWriteTokens * CACHE_WRITE_FACTOR) * price.input +
+    cachedInputTokens * (price.cachedInput ?? price.input)
+  return { ...counted, costUsd: (input + outputTokens * price.output) / 1e6 }
+}

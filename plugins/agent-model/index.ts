@@ -1,0 +1,3 @@
+import type { Plugin } from '../../core/index.js'
+
+export const modelAgent = (): Plugin => ({ name: 'agent-model', apply() {} })

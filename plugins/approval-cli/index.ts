@@ -1,0 +1,3 @@
+import type { Plugin } from '../../core/index.js'
+
+export const approvalCli = (): Plugin => ({ name: 'approval-cli', apply() {} })

@@ -1,0 +1,6 @@
+export { modelAgent } from './agent-model/index.js'
+export { approvalCli } from './approval-cli/index.js'
+export { currentMember, inProcessBackend } from './backend-inprocess/index.js'
+export { permissionRules } from './permission-rules/index.js'
+export { teamTools } from './tools-team/index.js'
+export { workspaceTools } from './tools-workspace/index.js'

@@ -1,0 +1,12 @@
+import type { Plugin } from '../core/index.js'
+import * as p from './index.js'
+
+/** On by default, in the order that they are applied. */
+export const standardPlugins = (): Plugin[] => [
+  p.inProcessBackend(),
+  p.modelAgent(),
+  p.workspaceTools(),
+  p.teamTools(),
+  p.permissionRules(),
+  p.approvalCli(),
+]

@@ -1,0 +1,21 @@
+import { fileURLToPath } from 'node:url'
+import { defineConfig } from 'vitest/config'
+
+const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url))
+
+export default defineConfig({
+  resolve: {
+    alias: {
+      'swarmup/plugins': here('plugins/index.ts'),
+      'swarmup/testing': here('testing/index.ts'),
+      swarmup: here('index.ts'),
+    },
+  },
+  test: {
+    include: ['{core,plugins,cli,testing,tests,docs,examples}/**/*.test.ts'],
+    // A limit for hangs. No test measures speed.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000 } },
+  },
+})
