@@ -88,8 +88,9 @@ export function halt(host: Host, member: Member, graceMs: number, then: () => vo
     // The runtime hears first, so that it takes the end of its waits for a stop and not for a failure.
     const stopped = member.link?.peer.request('stop', { graceMs }).catch(ignore)
     turn?.halt.abort(reason)
-    if (stopped) await settlesWithin(stopped, graceMs + CLEAN_UP_MS)
+    if (stopped && turn) await settlesWithin(stopped, graceMs)
     turn?.kill.abort(reason)
+    if (stopped) await settlesWithin(stopped, CLEAN_UP_MS)
     await starting?.done
     const { link } = member
     member.link = undefined
