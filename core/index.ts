@@ -38,7 +38,7 @@ export type { Agent, AgentDefinition, MemberRuntime, Turn } from './runtime/agen
 export type { Command, ExecRequest, ExecResult } from './runtime/exec.js'
 export type { AgentContext, AgentFunction } from './runtime/function-agent.js'
 export { isInside, resolvePath } from './runtime/paths.js'
-export type { HistoryEntry, ReplyPart, ToolCall, ToolResult } from './store/entry.js'
+export { textOf, type HistoryEntry, type ReplyPart, type ToolCall, type ToolResult } from './store/entry.js'
 export type { Store } from './store/log.js'
 export type { RunStatus } from './store/team-file.js'
 export type { FileSystem, System } from './system.js'

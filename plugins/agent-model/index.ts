@@ -1,3 +1,25 @@
-import type { Plugin } from '../../core/index.js'
+import * as z from 'zod'
+import { options, parseOptions, type Plugin } from '../../core/index.js'
+import { createGate } from './gate.js'
+import { takeTurn } from './loop.js'
+import { createModels, providerSettings } from './providers.js'
 
-export const modelAgent = (): Plugin => ({ name: 'agent-model', apply() {} })
+const schema = options({
+  /** OpenAI-compatible servers, by the name that goes before the slash. A built-in name changes that provider's settings. */
+  providers: z.record(z.string().regex(/^[\w-]+$/), providerSettings).default({}),
+})
+
+/** Takes members' turns with a language model. */
+export const modelAgent = (given: z.input<typeof schema> = {}): Plugin => ({
+  name: 'agent-model',
+  apply(swarm) {
+    const models = createModels(swarm, parseOptions('modelAgent', schema, given).providers)
+    swarm.hooks.onStep.tap('agent-model', createGate(swarm))
+    swarm.agents.add({
+      name: 'model',
+      check: ({ model }) => models.check(model),
+      // An idle member loads no provider package.
+      create: ({ spec }) => ({ turn: async (turn) => takeTurn(turn, spec, await models.load(spec.model)) }),
+    })
+  },
+})

@@ -1,0 +1,80 @@
+import { randomUUID } from 'node:crypto'
+import type { LanguageModelV3FinishReason, LanguageModelV3StreamPart, LanguageModelV3Usage } from '@ai-sdk/provider'
+import type { ReplyPart, StepUsage } from '../../core/index.js'
+
+export interface Reply {
+  parts: ReplyPart[]
+  usage: StepUsage
+  finish: LanguageModelV3FinishReason['unified']
+}
+
+/** The stream ended before the provider said that the reply was whole. */
+export class BrokenStream extends Error {}
+
+/** Reads a reply to its end, passing on its text as it comes. */
+export async function readReply(
+  stream: ReadableStream<LanguageModelV3StreamPart>,
+  onText: (text: string) => void,
+): Promise<Reply> {
+  const parts: ReplyPart[] = []
+  const open = new Map<string, Exclude<ReplyPart, { type: 'call' }>>()
+  let reply: Reply | undefined
+  for await (const chunk of stream) {
+    switch (chunk.type) {
+      case 'text-start':
+      case 'text-delta':
+      case 'text-end':
+      case 'reasoning-start':
+      case 'reasoning-delta':
+      case 'reasoning-end': {
+        const type = chunk.type.startsWith('text') ? 'text' : 'reasoning'
+        const key = `${type} ${chunk.id}`
+        let part = chunk.type.endsWith('start') ? undefined : open.get(key)
+        if (!part) parts.push((part = { type, text: '' }))
+        open.set(key, part)
+        if (chunk.providerMetadata) part.meta = chunk.providerMetadata
+        if ('delta' in chunk) part.text += chunk.delta
+        if (chunk.type === 'text-delta' && chunk.delta) onText(chunk.delta)
+        break
+      }
+      case 'tool-call': {
+        // Some local servers give no id, or the same one to every call.
+        const isUsable = chunk.toolCallId && !parts.some((part) => part.type === 'call' && part.id === chunk.toolCallId)
+        const id = isUsable ? chunk.toolCallId : `call_${randomUUID().slice(0, 18)}`
+        parts.push({
+          type: 'call',
+          id,
+          name: chunk.toolName,
+          input: parseInput(chunk.input),
+          meta: chunk.providerMetadata,
+        })
+        break
+      }
+      case 'error':
+        throw chunk.error
+      case 'finish':
+        // Provider packages send a `finish` of their own making, with no raw reason, when a stream just stops.
+        if (chunk.finishReason.raw === undefined && ['other', 'error'].includes(chunk.finishReason.unified)) break
+        reply = { parts, usage: toUsage(chunk.usage), finish: chunk.finishReason.unified }
+    }
+  }
+  if (!reply) throw new BrokenStream('The reply broke off.')
+  return reply
+}
+
+/** An object, or else the text as the model wrote it. */
+function parseInput(text: string): unknown {
+  try {
+    const value: unknown = JSON.parse(text.trim() || '{}')
+    return typeof value === 'object' && !Array.isArray(value) ? (value ?? {}) : text
+  } catch {
+    return text
+  }
+}
+
+const toUsage = ({ inputTokens, outputTokens }: LanguageModelV3Usage): StepUsage => ({
+  inputTokens: inputTokens.total ?? 0,
+  cachedInputTokens: inputTokens.cacheRead,
+  cacheWriteTokens: inputTokens.cacheWrite,
+  outputTokens: outputTokens.total ?? 0,
+})
