@@ -74,10 +74,10 @@ export function captureOutput({ system: { fs }, secrets, paths }: Host, member: 
 
 const isLowSurrogate = (code: number): boolean => code >= 0xdc00 && code <= 0xdfff
 
-/** A tool's text as the model gets it: without keys, and within the limit. */
+/** A tool's text as the model gets it: without keys or halves of characters, and within the limit. */
 export function fitResult(host: Host, member: string, text: string): string {
-  if (text.length <= MAX_RESULT_CHARS) return host.secrets.redact(text)
+  if (text.length <= MAX_RESULT_CHARS) return host.secrets.redact(text).toWellFormed()
   const output = captureOutput(host, member)
   output.write(text)
-  return output.finish()
+  return output.finish().toWellFormed()
 }

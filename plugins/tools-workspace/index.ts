@@ -1,3 +1,39 @@
-import type { Plugin } from '../../core/index.js'
+import { join } from 'node:path'
+import type { Plugin, Swarm } from '../../core/index.js'
+import { bashTool } from './bash.js'
+import { describeChange } from './diff.js'
+import { editTool } from './edit.js'
+import { globTool, grepTool } from './search.js'
+import { readTool } from './read.js'
+import { webFetchTool } from './web-fetch.js'
+import { writeTool } from './write.js'
 
-export const workspaceTools = (): Plugin => ({ name: 'tools-workspace', apply() {} })
+const MAX_AGENTS_MD_CHARS = 32_000
+
+/** The tools with which members read, change and run things. */
+export const workspaceTools = (): Plugin => ({
+  name: 'tools-workspace',
+  apply(swarm) {
+    const { fs } = swarm.system
+    swarm.tools.add(readTool(fs))
+    swarm.tools.add(writeTool(fs))
+    swarm.tools.add(editTool(fs))
+    swarm.tools.add(globTool(swarm))
+    swarm.tools.add(grepTool(swarm))
+    swarm.tools.add(bashTool)
+    swarm.tools.add(webFetchTool(swarm.system))
+    swarm.instructions.add(() => projectInstructions(swarm))
+    swarm.hooks.onAsk.tap('tools-workspace', async (question, request) => ({
+      ...question,
+      detail: (await describeChange(fs, request)) ?? question.detail,
+    }))
+  },
+})
+
+function projectInstructions({ system: { fs }, paths }: Swarm): string | undefined {
+  const path = join(paths.root, 'AGENTS.md')
+  if (!fs.statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined
+  const text = new TextDecoder().decode(fs.readFileSync(path)).replaceAll('\r\n', '\n').trim()
+  const rest = text.length > MAX_AGENTS_MD_CHARS ? `\n[The rest is in ${path}.]` : ''
+  return `# The project's AGENTS.md\n${text.slice(0, MAX_AGENTS_MD_CHARS)}${rest}`
+}

@@ -1,0 +1,39 @@
+import type { Stats } from 'node:fs'
+import * as z from 'zod'
+import type { FileSystem, MemberSpec } from '../../core/index.js'
+
+export const MAX_FILE_BYTES = 20 * 1024 * 1024
+export const filePath = z.string().min(1)
+
+/** Throws for what is no regular file, or too large to hold. Reading a pipe or a device might never end. */
+export function statFile(fs: FileSystem, path: string): Stats {
+  const stats = fs.statSync(path, { throwIfNoEntry: false })
+  if (!stats) throw new Error(`${path} does not exist.`)
+  if (stats.isDirectory()) throw new Error(`${path} is a folder. List it with Glob.`)
+  if (!stats.isFile()) throw new Error(`${path} is not a regular file.`)
+  if (stats.size > MAX_FILE_BYTES)
+    throw new Error(`${path} is larger than the limit of 20 MiB. Use Bash, with head, tail or grep.`)
+  return stats
+}
+
+export const isBinary = (bytes: Buffer): boolean => bytes.subarray(0, 8000).includes(0)
+
+const MAX_REMEMBERED = 500
+const seen = new WeakMap<MemberSpec, Map<string, number>>()
+// The change time moves with every write, even one that keeps the size and sets the modified time back.
+const versionOf = ({ ctimeMs, size }: Stats): number => ctimeMs + size
+
+/** Notes that the member knows the file as it is now. */
+export function noteSeen(member: MemberSpec, path: string, stats: Stats): void {
+  const files = seen.get(member) ?? new Map<string, number>()
+  seen.set(member, files)
+  files.delete(path)
+  files.set(path, versionOf(stats))
+  const [oldest] = files.size > MAX_REMEMBERED ? files.keys() : []
+  if (oldest) files.delete(oldest)
+}
+
+export function changedSinceSeen(member: MemberSpec, path: string, stats: Stats): boolean {
+  const version = seen.get(member)?.get(path)
+  return version !== undefined && version !== versionOf(stats)
+}

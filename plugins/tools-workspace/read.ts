@@ -1,0 +1,54 @@
+import { extname } from 'node:path'
+import * as z from 'zod'
+import type { FileSystem, Tool } from '../../core/index.js'
+import { filePath, isBinary, noteSeen, statFile } from './file.js'
+
+const input = z.object({
+  file_path: filePath,
+  offset: z.int().nonnegative().optional().describe('First line, from 1'),
+  limit: z.int().positive().optional().describe('Number of lines'),
+})
+
+// Under the limit on a result, so that a long file is paged and not cut in the middle.
+const PAGE_CHARS = 29_000
+const MAX_IMAGE_BYTES = 3_500_000
+const IMAGE_TYPES = new Map(
+  Object.entries({ '.png': 'png', '.jpg': 'jpeg', '.jpeg': 'jpeg', '.gif': 'gif', '.webp': 'webp' }),
+)
+const decoder = new TextDecoder()
+
+export const readTool = (fs: FileSystem): Tool<z.infer<typeof input>> => ({
+  name: 'Read',
+  description: 'Read a text file or an image. A long file comes in pages.',
+  input,
+  access: 'read',
+  side: 'runtime',
+  paths: ({ file_path }) => [file_path],
+  describe: ({ file_path }) => `Read ${file_path}`,
+  run({ offset, limit }, { member, paths: [path = ''] }) {
+    const stats = statFile(fs, path)
+    const bytes = fs.readFileSync(path)
+    noteSeen(member, path, stats)
+    if (!isBinary(bytes)) return page(decoder.decode(bytes), offset || 1, limit ?? Infinity)
+    const type = IMAGE_TYPES.get(extname(path).toLowerCase())
+    if (!type) throw new Error(`${path} is not UTF-8 text (${bytes.length} bytes).`)
+    if (bytes.length > MAX_IMAGE_BYTES) throw new Error(`${path} is larger than the limit of 3.5 MB for an image.`)
+    return {
+      text: `An image of ${bytes.length} bytes.`,
+      images: [{ mediaType: `image/${type}`, data: bytes.toString('base64') }],
+    }
+  },
+})
+
+function page(text: string, first: number, limit: number): string {
+  if (first === 1 && limit === Infinity && text.length <= PAGE_CHARS) return text || '(The file is empty.)'
+  const lines = text.replace(/\n$/, '').split('\n')
+  if (first > lines.length) throw new Error(`The file has only ${lines.length} lines.`)
+  let last = first
+  for (let size = lines[first - 1]?.length ?? 0; last < lines.length && last - first + 1 < limit; last++) {
+    size += (lines[last]?.length ?? 0) + 1
+    if (size > PAGE_CHARS) break
+  }
+  const more = last < lines.length ? ` Go on with offset ${last + 1}.` : ''
+  return `${lines.slice(first - 1, last).join('\n')}\n[Lines ${first} to ${last} of ${lines.length}.${more}]`
+}

@@ -1,0 +1,122 @@
+import { basename, isAbsolute, relative } from 'node:path'
+import { createContext, Script } from 'node:vm'
+import * as z from 'zod'
+import { isInside, type Swarm, type Tool, type ToolContext } from '../../core/index.js'
+import { readFilter } from '../permission-rules/index.js'
+import { isBinary, MAX_FILE_BYTES } from './file.js'
+import { walk } from './walk.js'
+
+const MAX_FILES = 500
+const MAX_MATCHES = 200
+const MAX_LINE_CHARS = 300
+const REGEX_LIMIT_MS = 1000
+const BATCH_CHARS = 1_000_000
+
+const globInput = z.object({
+  pattern: z.string().min(1).max(1000),
+  path: z.string().optional().describe('The folder to search'),
+})
+const grepInput = z.object({
+  pattern: z.string().min(1).describe('A JavaScript regular expression. Start it with (?i) to ignore case'),
+  path: z.string().optional().describe('A file or folder'),
+  glob: z.string().max(1000).optional().describe('Only files that match, such as *.ts'),
+})
+
+/** The folders that a pattern begins with are part of the path, so that `../*` and `/etc/*` are judged by where they lead. */
+function splitGlob({ pattern, path = '.' }: z.infer<typeof globInput>): { folder: string; rest: string } {
+  const [base = ''] = /^[^*?[{(!\\]*\//.exec(pattern) ?? []
+  return { folder: isAbsolute(base) ? base : `${path || '.'}/${base}`, rest: pattern.slice(base.length) || '*' }
+}
+
+export const globTool = (swarm: Swarm): Tool<z.infer<typeof globInput>> => ({
+  name: 'Glob',
+  description: 'List the files that match a pattern, such as src/**/*.ts. Skips what git ignores.',
+  input: globInput,
+  access: 'read',
+  side: 'runtime',
+  paths: (input) => [splitGlob(input).folder],
+  describe: ({ pattern, path }) => `Glob ${pattern}${path ? ` in ${path}` : ''}`,
+  async run(input, context) {
+    const found: string[] = []
+    for await (const path of files(swarm, context, splitGlob(input).rest)) {
+      if (found.length === MAX_FILES)
+        return `${found.join('\n')}\n[More than ${MAX_FILES} files match. Narrow the pattern.]`
+      found.push(shown(context, path))
+    }
+    return found.join('\n') || 'No file matches.'
+  },
+})
+
+export const grepTool = (swarm: Swarm): Tool<z.infer<typeof grepInput>> => ({
+  name: 'Grep',
+  description: 'Search the lines of files, and give path:line:text. Skips what git ignores.',
+  input: grepInput,
+  access: 'read',
+  side: 'runtime',
+  paths: ({ path }) => [path || '.'],
+  describe: ({ pattern, path }) => `Grep ${pattern}${path ? ` in ${path}` : ''}`,
+  async run({ pattern, glob }, context) {
+    const { fs } = swarm.system
+    const regex = pattern.startsWith('(?i)') ? new RegExp(pattern.slice(4), 'i') : new RegExp(pattern)
+    const found: string[] = []
+    let batch: [string, string][] = []
+    let size = 0
+    for await (const path of files(swarm, context, glob && !glob.includes('/') ? `**/${glob}` : glob)) {
+      const bytes = await fs.promises
+        .stat(path)
+        .then((stats) => (stats.size > MAX_FILE_BYTES ? undefined : fs.promises.readFile(path)))
+        .catch(() => undefined)
+      if (!bytes || isBinary(bytes)) continue
+      batch.push([shown(context, path), new TextDecoder().decode(bytes)])
+      if ((size += bytes.length) < BATCH_CHARS) continue
+      searchWithinLimit(regex, batch, found)
+      ;[batch, size] = [[], 0]
+      if (found.length > MAX_MATCHES) break
+    }
+    searchWithinLimit(regex, batch, found)
+    if (found.length > MAX_MATCHES) found[MAX_MATCHES] = `[More than ${MAX_MATCHES} lines match. Narrow the search.]`
+    return found.join('\n') || 'No line matches.'
+  },
+})
+
+async function* files(
+  swarm: Swarm,
+  { member, paths: [top = ''], signal }: ToolContext,
+  glob: string | undefined,
+): AsyncGenerator<string> {
+  const { fs } = swarm.system
+  const stats = fs.statSync(top, { throwIfNoEntry: false })
+  if (!stats) throw new Error(`${top} does not exist.`)
+  const isHidden = swarm.use(readFilter)
+  const matches = glob ? (await import('picomatch')).default(glob, { dot: true }) : undefined
+  for await (const path of stats.isFile() ? [top] : walk(fs, top, signal)) {
+    if ((matches?.(relative(top, path) || basename(path)) ?? true) && !isHidden?.(path, member)) yield path
+  }
+}
+
+const shown = ({ member: { cwd } }: ToolContext, path: string): string =>
+  isInside(cwd, path) ? relative(cwd, path) : path
+
+let timed: { script: Script; context: { work?: () => void } } | undefined
+
+/** A regular expression can take for ever, and would stop the whole host. Only a script's time-out can end one. */
+function searchWithinLimit(regex: RegExp, batch: [string, string][], found: string[]): void {
+  timed ??= { script: new Script('work()'), context: createContext({}) }
+  timed.context.work = () => {
+    for (const [name, text] of batch) {
+      for (const [index, line] of text.split(/\r?\n/).entries()) {
+        if (found.length > MAX_MATCHES) return
+        if (regex.test(line)) found.push(`${name}:${index + 1}:${line.slice(0, MAX_LINE_CHARS)}`)
+      }
+    }
+  }
+  try {
+    timed.script.runInContext(timed.context, { timeout: REGEX_LIMIT_MS })
+  } catch (cause) {
+    throw new Error('The pattern is too slow. Simplify it: nested repeats such as (a+)+ are the usual cause.', {
+      cause,
+    })
+  } finally {
+    timed.context.work = undefined
+  }
+}
