@@ -2,3 +2,4 @@
 export { loadConfig, type LoadedConfig } from './config/load.js'
 export { buildTeam } from './team/create.js'
 export type { RunOptions } from './team/run.js'
+export { suggest } from './config/options.js'

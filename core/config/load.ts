@@ -1,4 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { homedir } from 'node:os'
 import { dirname, join, resolve, sep } from 'node:path'
 import { parseEnv } from 'node:util'
@@ -34,7 +35,12 @@ export async function loadConfig({ cwd, file, modules }: ConfigSearch): Promise<
 
   async function loadScript(path: string): Promise<unknown> {
     loadEnv(dirname(path))
-    const jiti = createJiti(path, { virtualModules: modules, interopDefault: true, fsCache: cacheDir() })
+    const jiti = createJiti(path, {
+      virtualModules: modules,
+      alias: fallbackZod(path),
+      interopDefault: true,
+      fsCache: cacheDir(),
+    })
     const before = new Set(Object.keys(jiti.cache))
     try {
       const source = readText(path)
@@ -96,6 +102,14 @@ export async function loadConfig({ cwd, file, modules }: ConfigSearch): Promise<
     ...imported.map((name) => realpathSync(name)),
   ])
   return { config: found.config, root, files: [...files] }
+}
+
+/** A tool needs a zod schema, so a project with no zod of its own gets ours. */
+function fallbackZod(config: string): Record<string, string> {
+  const hasOwn = createRequire(config)
+    .resolve.paths('zod')
+    ?.some((dir) => existsSync(join(dir, 'zod')))
+  return hasOwn ? {} : { zod: dirname(createRequire(import.meta.url).resolve('zod/package.json')) }
 }
 
 /** Compiled configs are kept where only the user can write: jiti's own choice may be the shared temp folder. */

@@ -16,7 +16,6 @@ export const memberName = z
   .string()
   .regex(/^[\p{L}\p{N}_-][\p{L}\p{M}\p{N}_-]{0,63}$/u, {
     error: ({ input }) => `${JSON.stringify(input)} is not a name. Use 1 to 64 letters, digits, "-" or "_".`,
-    abort: true,
   })
   .refine((name) => Buffer.byteLength(name) <= MAX_NAME_BYTES, `A name may take ${MAX_NAME_BYTES} bytes at most.`)
   .refine((name) => ![LEAD, USER, EVERYONE].includes(nameKey(name)), {

@@ -1,0 +1,43 @@
+import { readdirSync, writeFileSync } from 'node:fs'
+import { basename } from 'node:path'
+import { print, UsageError } from '../exit.js'
+
+const DEFAULT_MODEL = 'anthropic/claude-sonnet-4-5'
+
+export function init({ model = DEFAULT_MODEL }: { model?: string }): void {
+  const existing = readdirSync('.').find((name) => name.startsWith('swarm.config.'))
+  if (existing) throw new UsageError(`${existing} is already here, and was left as it is.`)
+  if (!/^[^/\s]+\/\S+$/.test(model)) throw new UsageError(`--model takes provider/id, such as ${DEFAULT_MODEL}.`)
+  const folder = basename(process.cwd())
+  writeFileSync('swarm.config.ts', template(/[\p{L}\p{N}]/u.test(folder) ? folder : 'team', model), { flag: 'wx' })
+  print(`Wrote swarm.config.ts, with the model ${model}. Set its key, then run:\n\n  swarm up "your goal"`)
+}
+
+const literal = (text: string): string => (/^[\w ./:-]*$/.test(text) ? `'${text}'` : JSON.stringify(text))
+
+const template = (name: string, model: string): string => `import { defineConfig } from 'swarmup'
+import { permissionRules } from 'swarmup/plugins'
+
+export default defineConfig({
+  name: ${literal(name)},
+
+  // provider/id, for anthropic, openai, google, openrouter or ollama.
+  // The key comes from the environment or from a .env beside this file, such as ANTHROPIC_API_KEY.
+  model: ${literal(model)},
+
+  // The lead gets your goal, and hands out the work.
+  lead: { role: 'Split the goal, and check the result yourself.' },
+
+  // A teammate is idle, and costs nothing, until it gets mail.
+  // Modes: readOnly, default (asks before edits), acceptEdits, bypassPermissions.
+  members: [
+    { name: 'researcher', role: 'Find causes in the code.', mode: 'readOnly' },
+    { name: 'coder', role: 'Make the change, and run the tests.', mode: 'acceptEdits' },
+  ],
+
+  plugins: [
+    // What no mode or rule allows is asked. With nobody to ask, it is refused and listed at the end.
+    permissionRules({ allow: ['Bash(npm test:*)'], deny: ['Read(.env*)', 'Bash(git push:*)'] }),
+  ],
+})
+`

@@ -1,0 +1,64 @@
+import { constants } from 'node:os'
+import { messageOf, type RunStatus, type Team } from '../../core/index.js'
+import { print, UsageError } from '../exit.js'
+import { printEvents, reserveStdout } from '../json-events.js'
+import { loadTeam } from '../load-team.js'
+import { summary } from '../summary.js'
+
+interface UpArgs {
+  goal?: string[]
+  config?: string
+  model?: string
+  backend?: string
+  fresh?: boolean
+  json?: boolean
+  approvals?: 'ask' | 'wait' | 'deny'
+  _: (string | number)[]
+}
+
+const EXIT_CODES: Record<RunStatus, number> = {
+  done: 0,
+  stopped: 0,
+  failed: 1,
+  stalled: 1,
+  budget: 3,
+  needs_approval: 4,
+}
+
+export async function up(args: UpArgs): Promise<number> {
+  const { config, model, backend, fresh, json } = args
+  const isTerminal = !json && process.stdin.isTTY && process.stdout.isTTY
+  const approvals = args.approvals ?? (isTerminal ? 'ask' : 'deny')
+  if (approvals === 'ask' && !isTerminal) throw new UsageError('--approvals ask needs a terminal. Use wait or deny.')
+  if (json) reserveStdout()
+  const team = await loadTeam({
+    file: config,
+    overrides: { model, backend },
+    ui: json ? 'none' : isTerminal ? 'terminal' : 'lines',
+  })
+  if (json) printEvents(team)
+  const signalled = stopOnSignals(team)
+  // Words after `--` belong to the goal too.
+  const goal = [...(args.goal ?? []), ...args._.slice(1)].join(' ')
+  const result = await team.run(goal, { fresh, approvals, stay: isTerminal })
+  print(json ? JSON.stringify(result) : summary(result))
+  return signalled() ?? EXIT_CODES[result.status]
+}
+
+/** Returns the way to read the exit code that a signal calls for. */
+function stopOnSignals(team: Team): () => number | undefined {
+  let code: number | undefined
+  let firstAt = 0
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(signal, () => {
+      // A second Ctrl-C exits at once, and the watchdog ends the commands. npm and shells pass on copies of the first.
+      if (signal === 'SIGINT' && code !== undefined && Date.now() - firstAt > 250) process.exit(code)
+      firstAt ||= Date.now()
+      code ??= 128 + constants.signals[signal]
+      team.end('stopped')
+    })
+  }
+  // A plugin's stray error must not skip the orderly stop.
+  process.on('uncaughtException', (error) => team.end('failed', `Uncaught error: ${error.stack ?? messageOf(error)}`))
+  return () => code
+}

@@ -1,0 +1,19 @@
+import { loadConfig } from '../core/internal.js'
+import * as swarmup from '../index.js'
+import * as plugins from '../plugins/index.js'
+import * as testing from '../testing/index.js'
+
+interface Loading extends Pick<swarmup.TeamOptions, 'ui' | 'home'> {
+  file?: string
+  /** Team keys from the command line. */
+  overrides?: Record<string, unknown>
+}
+
+/** Executes the project's config. The team is not started. */
+export async function loadTeam({ file, overrides = {}, ...options }: Loading = {}): Promise<swarmup.Team> {
+  const modules = { swarmup, 'swarmup/plugins': plugins, 'swarmup/testing': testing }
+  const { config, root, files } = await loadConfig({ cwd: process.cwd(), file, modules })
+  const given = Object.entries(overrides).filter(([, value]) => value !== undefined)
+  const merged = given.length > 0 ? { ...Object(config), ...Object.fromEntries(given) } : config
+  return swarmup.createTeam(merged as swarmup.TeamConfig, { ...options, cwd: root, configFiles: files })
+}
