@@ -1,19 +1,45 @@
-import { defineConfig } from 'tsdown'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { defineConfig, type Rolldown, type UserConfig } from 'tsdown'
 
 const library = { index: 'index.ts', plugins: 'plugins/index.ts', testing: 'testing/index.ts' }
+const shared: UserConfig = {
+  platform: 'node',
+  fixedExtension: false,
+  logLevel: 'error',
+  checks: { pluginTimings: false },
+}
 
 // What every start loads is bundled: resolving it file by file costs several times Node's own start.
 // Everything else stays a dependency, and is imported on first use.
-const bundled = [/^(yargs|zod|tapable|fastest-levenshtein)(\/|$)/]
+const bundled = [/^(yargs|zod|tapable|fastest-levenshtein|string-width)(\/|$)/]
 
-export default defineConfig([
-  {
-    entry: { ...library, swarm: 'cli/main.ts' },
-    platform: 'node',
-    fixedExtension: false,
-    dts: false,
-    deps: { alwaysBundle: bundled, onlyBundle: false },
-    logLevel: 'warn',
+/** Ships the licence of each package that is bundled. */
+const licences: Rolldown.Plugin = {
+  name: 'licences',
+  generateBundle() {
+    const dirs = new Set(
+      [...this.getModuleIds()].flatMap((id) => /^\/.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(id)?.[0] ?? []),
+    )
+    const notices = [...dirs]
+      .filter(existsSync)
+      .toSorted()
+      .flatMap((dir) =>
+        readdirSync(dir)
+          .filter((name) => /^licen[cs]e/i.test(name))
+          .map((name) => `# ${dir.split('node_modules/').at(-1)}\n\n${readFileSync(join(dir, name), 'utf8')}`),
+      )
+    this.emitFile({ type: 'asset', fileName: 'THIRD-PARTY-LICENSES.txt', source: notices.join('\n\n') })
   },
-  { entry: library, outDir: 'dist/types', fixedExtension: false, dts: { emitDtsOnly: true }, logLevel: 'warn' },
-])
+}
+
+const code: UserConfig = {
+  ...shared,
+  entry: { ...library, swarm: 'cli/main.ts' },
+  dts: false,
+  deps: { alwaysBundle: bundled, onlyBundle: false },
+  plugins: [licences],
+}
+const types: UserConfig = { ...shared, entry: library, outDir: 'dist/types', dts: { emitDtsOnly: true } }
+
+export default defineConfig(process.env.SWARM_BUILD === 'code' ? [code] : [code, types])

@@ -7,16 +7,16 @@ export function command<Args>(
   usage: string,
   describe: string,
   builder: (yargs: Argv) => Argv<Args>,
-  load: () => Promise<Run<Args>>,
-): CommandModule {
-  return {
+): { runs(load: () => Promise<Run<Args>>): CommandModule } {
+  const runs = (load: () => Promise<Run<Args>>): CommandModule => ({
     command: usage,
     describe,
     builder,
     async handler(args) {
       process.exitCode = (await (await load())(args as ArgumentsCamelCase<Args>)) ?? 0
     },
-  }
+  })
+  return { runs }
 }
 
 export const json = { type: 'boolean', describe: 'Print JSON' } as const

@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs'
-import { createRequire } from 'node:module'
-import { homedir } from 'node:os'
-import { dirname, join, resolve, sep } from 'node:path'
+import { existsSync, realpathSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
 import { parseEnv } from 'node:util'
+import type { CosmiconfigResult } from 'cosmiconfig'
 import { codeOf, messageOf, SwarmError } from '../errors.js'
+import { readText, runScript } from './script.js'
 
 const SCRIPTS = ['.ts', '.mts', '.js', '.mjs', '.cjs']
 const SEARCH_PLACES = [
@@ -30,100 +30,74 @@ export interface ConfigSearch {
 
 /** Finds the config at or above `cwd`, loads the `.env` beside it into `process.env`, and executes it. */
 export async function loadConfig({ cwd, file, modules }: ConfigSearch): Promise<LoadedConfig> {
-  const [{ cosmiconfig, defaultLoaders }, { createJiti }] = await Promise.all([import('cosmiconfig'), import('jiti')])
-  const imported: string[] = []
-
-  async function loadScript(path: string): Promise<unknown> {
-    loadEnv(dirname(path))
-    const jiti = createJiti(path, {
-      virtualModules: modules,
-      alias: fallbackZod(path),
-      interopDefault: true,
-      fsCache: cacheDir(),
-    })
-    const before = new Set(Object.keys(jiti.cache))
-    try {
-      const source = readText(path)
-      const module = await jiti.evalModule(source, { filename: path, async: true, forceTranspile: true })
-      const exported: unknown = path.endsWith('.cjs') ? module : (Object(module).default ?? module)
-      if (Object.keys(Object(exported)).length === 0 && exported === module)
-        throw new Error('It exports nothing. End it with `export default defineConfig({ … })`.')
-      return exported
-    } catch (error) {
-      throw loadError(path, error)
-    } finally {
-      for (const name of Object.keys(jiti.cache)) {
-        if (before.has(name) || name.includes(`${sep}node_modules${sep}`)) continue
-        imported.push(name)
-        Reflect.deleteProperty(jiti.cache, name)
-      }
-    }
-  }
-
-  const loadData =
-    (ending: '.json' | '.yaml') =>
-    (path: string): unknown => {
-      try {
-        return defaultLoaders[ending](path, readText(path))
-      } catch (error) {
-        throw loadError(path, error)
-      }
-    }
-
-  const explorer = cosmiconfig('swarm', {
-    searchPlaces: SEARCH_PLACES,
-    // 'project' would stop at a nested package.json, which is wrong in a monorepo.
-    searchStrategy: 'global',
-    stopDir: resolve(sep),
-    ignoreEmptySearchPlaces: false,
-    cache: false,
-    loaders: {
-      ...Object.fromEntries(SCRIPTS.map((ending) => [ending, loadScript])),
-      '.json': loadData('.json'),
-      '.yaml': loadData('.yaml'),
-      '.yml': loadData('.yaml'),
-    },
-  })
   if (file && !existsSync(resolve(cwd, file)))
     throw new SwarmError('CONFIG', `There is no config at ${resolve(cwd, file)}.`)
-  const found = await (file ? explorer.load(resolve(cwd, file)) : explorer.search(cwd))
+  const imported: string[] = []
+  const explorer = await createExplorer((path) => {
+    loadEnv(dirname(path))
+    return runScript(path, modules, imported)
+  })
+  let found = await (file ? explorer.load(resolve(cwd, file)) : explorer.search(cwd))
+  // cosmiconfig's own ways up either stop at a nested package.json, or end in a config in the home folder.
+  for (let dir = cwd; !found && dir !== dirname(dir); dir = dirname(dir)) found = await explorer.search(dirname(dir))
   if (!found)
     throw new SwarmError(
       'CONFIG',
       `No swarm.config.ts was found in ${cwd} or above it. Run \`swarm init\` to write one.`,
     )
-  if (found.isEmpty)
-    throw new SwarmError('CONFIG', `${found.filepath} is empty. Delete it and run \`swarm init\` for one that runs.`)
+  if (found.isEmpty || Object.keys(Object(found.config)).length === 0) {
+    throw new SwarmError(
+      'CONFIG',
+      `${found.filepath} exports nothing. For a config that runs, delete it and run \`swarm init\`.`,
+    )
+  }
   const root = realpathSync(dirname(found.filepath))
   loadEnv(root)
-  const files = new Set([
-    realpathSync(found.filepath),
-    join(root, '.env'),
-    ...imported.map((name) => realpathSync(name)),
-  ])
-  return { config: found.config, root, files: [...files] }
-}
-
-/** A tool needs a zod schema, so a project with no zod of its own gets ours. */
-function fallbackZod(config: string): Record<string, string> {
-  const hasOwn = createRequire(config)
-    .resolve.paths('zod')
-    ?.some((dir) => existsSync(join(dir, 'zod')))
-  return hasOwn ? {} : { zod: dirname(createRequire(import.meta.url).resolve('zod/package.json')) }
-}
-
-/** Compiled configs are kept where only the user can write: jiti's own choice may be the shared temp folder. */
-function cacheDir(): string | false {
-  const dir = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'swarmup')
-  try {
-    mkdirSync(dir, { recursive: true, mode: 0o700 })
-    return dir
-  } catch {
-    return false
+  return {
+    config: found.config,
+    root,
+    files: [...new Set([realpathSync(found.filepath), join(root, '.env'), ...imported])],
   }
 }
 
-const readText = (path: string): string => new TextDecoder().decode(readFileSync(path))
+// The `cosmiconfig()` factory first looks for settings of its own in the current folder. That executes
+// an unrelated `.config/config.js`, and throws on a package.json with a byte-order mark.
+async function createExplorer(loadScript: (path: string) => Promise<unknown>): Promise<Explorer> {
+  const [{ Explorer }, { loadJson, loadYaml }] = await Promise.all([
+    import('cosmiconfig/dist/Explorer.js'),
+    import('cosmiconfig/dist/loaders.js'),
+  ])
+  const loaders: Record<string, (path: string) => unknown> = {
+    ...Object.fromEntries(SCRIPTS.map((ending) => [ending, loadScript])),
+    '.json': (path) => loadJson(path, readText(path)),
+    '.yaml': (path) => loadYaml(path, readText(path)),
+    '.yml': (path) => loadYaml(path, readText(path)),
+  }
+  const explained =
+    (load: (path: string) => unknown) =>
+    async (path: string): Promise<unknown> => {
+      try {
+        return await load(path)
+      } catch (error) {
+        throw loadError(path, error)
+      }
+    }
+  return new Explorer({
+    moduleName: 'swarm',
+    searchPlaces: SEARCH_PLACES,
+    searchStrategy: 'none',
+    ignoreEmptySearchPlaces: false,
+    cache: false,
+    transform: (result: unknown) => result,
+    metaConfigFilePath: null,
+    loaders: Object.fromEntries(Object.entries(loaders).map(([ending, load]) => [ending, explained(load)])),
+  })
+}
+
+interface Explorer {
+  search(dir: string): Promise<CosmiconfigResult>
+  load(path: string): Promise<CosmiconfigResult>
+}
 
 /** A variable that is already set wins. */
 function loadEnv(dir: string): void {
