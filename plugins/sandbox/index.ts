@@ -1,0 +1,44 @@
+import * as z from 'zod'
+import { options, parseOptions, SwarmError, type MemberSpec, type Plugin } from '../../core/index.js'
+import { memberSandbox, type Contain } from './member.js'
+import { probe } from './probe.js'
+
+const domain = z
+  .string()
+  .regex(/^(\*\.(?=[\w-]+\.))?[\w-]+(\.[\w-]+)*(:\d{1,5})?$/, {
+    error: ({ input }) => `"${input}" is not a domain. Write "example.com", "*.example.com" or "example.com:443".`,
+  })
+
+const INSTRUCTIONS =
+  'Your commands run in a sandbox. They write only in your workspace and $TMPDIR, not in /tmp, and may wait for a person when they connect to a new host. Each has its own localhost and its processes end with it, so start a server and its client in one command.'
+
+/** Runs members' commands where they can change only their workspace, and connect only to approved hosts. */
+export const sandbox = (given: { allowDomains?: string[]; except?: string[] } = {}): Plugin => ({
+  name: 'sandbox',
+  apply(swarm) {
+    // Only declared names: otherwise the lead could spawn a teammate under a free one, and it would run uncontained.
+    const declared = z.enum(swarm.config.members.map(({ name }) => name))
+    const schema = options({ allowDomains: z.array(domain).default([]), except: z.array(declared).default([]) })
+    const { allowDomains, except } = parseOptions('sandbox', schema, given)
+    const covers = ({ name }: MemberSpec): boolean => !except.includes(name)
+
+    swarm.instructions.add((spec) => (covers(spec) ? INSTRUCTIONS : undefined))
+    swarm.hooks.onSpawn.tap('sandbox', (spec) => {
+      if (!spec.agent.startsWith('acp') || !covers(spec)) return
+      throw new SwarmError(
+        'CONFIG',
+        `The sandbox can't contain ${spec.name}, whose agent runs its own commands. To let it run uncontained, write sandbox({ except: ['${spec.name}'] }).`,
+      )
+    })
+    swarm.hooks.onStart.tap('sandbox', ({ signal }) => (swarm.options.virtual ? undefined : probe(swarm, signal)))
+
+    // A member's signal is the same for as long as it runs, and new when it starts again.
+    const running = new WeakMap<AbortSignal, Contain>()
+    swarm.hooks.onExec.tap('sandbox', (command, { member, ...life }) => {
+      if (swarm.options.virtual || !covers(member.spec)) return
+      const contain = running.get(member.signal) ?? memberSandbox(swarm, member, allowDomains)
+      running.set(member.signal, contain)
+      return contain(command, life)
+    })
+  },
+})

@@ -1,0 +1,28 @@
+import { join } from 'node:path'
+import { messageOf, SwarmError, type Swarm } from '../../core/index.js'
+import { filesystemFor } from './filesystem.js'
+import { startRelay, tempIn } from './relay.js'
+
+const FIX =
+  'On Linux it needs bubblewrap, socat and ripgrep (apt install bubblewrap socat ripgrep), and the right to make user namespaces, which containers and AppArmor may withhold. Or take sandbox() out of the config.'
+
+/** Runs one command in the sandbox, and throws with the fix if that fails. */
+export async function probe(swarm: Swarm, signal: AbortSignal): Promise<void> {
+  const { root, team } = swarm.paths
+  const top = join(team, 'sandbox')
+  const dir = join(top, '.probe')
+  const filesystem = filesystemFor(swarm, { read: [root], write: [root] }, tempIn(dir))
+  const relay = startRelay(swarm, dir, [], signal)
+  try {
+    let output = ''
+    const command = await relay.wrap({ argv: ['true'], cwd: root, env: {} }, filesystem, async () => false)
+    const { exitCode } = await swarm.system.run({ ...command, signal, onOutput: (text) => (output += text) })
+    if (exitCode !== 0) throw new Error(output.trim() || `exit code ${exitCode}`)
+  } catch (error) {
+    if (!signal.aborted) throw new SwarmError('SANDBOX', `The sandbox can't run here: ${messageOf(error)}\n${FIX}`)
+  } finally {
+    await relay.close()
+    // With it go the temp folders that a killed host left.
+    await swarm.system.fs.promises.rm(top, { recursive: true, force: true })
+  }
+}

@@ -1,0 +1,102 @@
+import { createRequire } from 'node:module'
+import { delimiter, isAbsolute, join } from 'node:path'
+import { createInterface } from 'node:readline'
+import { PassThrough } from 'node:stream'
+import { isInside, messageOf, SwarmError, type Command, type Swarm } from '../../core/index.js'
+import { fromRelay, type Filesystem, type ToRelay } from './protocol.js'
+
+export type MayConnect = (host: string, port?: number) => Promise<boolean>
+
+export interface Relay {
+  /** Until the next call, every connection counts as this command's. */
+  wrap(command: Command, filesystem: Filesystem, mayConnect: MayConnect): Promise<Command>
+  hasEnded(): boolean
+  close(): Promise<void>
+}
+
+// On Linux the library starts the sandbox's end of the proxy beside the command, which may connect first.
+const AWAIT_PROXY = 'for _ in {1..500}; do (: <>/dev/tcp/127.0.0.1/3128) 2>/dev/null && break; sleep 0.01; done'
+
+/** The folder in `dir` that is commands' `$TMPDIR`. */
+export const tempIn = (dir: string): string => join(dir, 'files')
+
+/** Starts a relay process, which keeps its folders in `dir`. */
+export function startRelay(swarm: Swarm, dir: string, allowDomains: string[], signal: AbortSignal): Relay {
+  const { fs, env, run } = swarm.system
+  const main = join(createRequire(import.meta.url).resolve('swarmup/package.json'), '../dist/sandbox-relay.js')
+  // The library mounts placeholder files in its cwd, if commands may write there. So it gets an empty one.
+  const cwd = join(dir, 'relay')
+  for (const folder of [cwd, tempIn(dir)]) fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
+  // npx puts the project's node_modules/.bin first, where a command could leave a program called bwrap.
+  const PATH = (env.PATH ?? '')
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && !isInside(swarm.paths.root, folder))
+    .join(delimiter)
+
+  const [stdin, stdout] = [new PassThrough(), new PassThrough()]
+  const send = (message: ToRelay): void => void stdin.write(`${JSON.stringify(message)}\n`)
+  const closing = new AbortController()
+  let current: { resolve(line: string): void; reject(error: Error): void; mayConnect: MayConnect } | undefined
+  let complaint = ''
+  let failure: SwarmError | undefined
+
+  const ended = run({
+    argv: [process.execPath, main, ...allowDomains],
+    cwd,
+    env: { ...swarm.secrets.scrub(env), PATH, CLAUDE_CODE_TMPDIR: tempIn(dir) },
+    stdin,
+    signal: AbortSignal.any([signal, closing.signal]),
+    onOutput: (text, stream) => void (stream === 'stdout' ? stdout.write(text) : (complaint += text)),
+  })
+    .then(({ leftovers }) => (closing.abort(), leftovers))
+    .catch((error: unknown) => void (complaint = messageOf(error)))
+    .then(() => {
+      failure = new SwarmError('SANDBOX', complaint.trim() || "The sandbox's relay has ended.")
+      current?.reject(failure)
+    })
+
+  createInterface({ input: stdout }).on('line', async (text) => {
+    try {
+      const message = fromRelay.parse(JSON.parse(text))
+      if (message.type === 'wrapped') return current?.resolve(message.line)
+      const allowed = (await current?.mayConnect(message.host, message.port)) ?? false
+      send({ type: 'answer', id: message.id, allowed })
+    } catch (error) {
+      complaint = `The sandbox's relay could not be understood: ${messageOf(error)}`
+      closing.abort()
+    }
+  })
+
+  return {
+    hasEnded: () => closing.signal.aborted,
+    close: () => (closing.abort(), ended),
+    async wrap(command, filesystem, mayConnect) {
+      if (failure) throw failure
+      // The library takes shell text and quotes it three times over, so the words travel in the environment instead.
+      const words = Object.fromEntries(command.argv.map((word, index) => [`SWARM_ARG_${index}`, word]))
+      const names = Object.keys(words)
+      const script = [
+        ...(process.platform === 'linux' ? [AWAIT_PROXY] : []),
+        `set -- ${names.map((name) => `"$${name}"`).join(' ')}`,
+        'PATH=$SWARM_PATH',
+        `unset SWARM_PATH ${names.join(' ')}`,
+        'exec -- "$@"',
+      ].join('\n')
+      const line = await new Promise<string>((resolve, reject) => {
+        current = { resolve, reject, mayConnect }
+        send({ type: 'wrap', script, filesystem })
+      })
+      return {
+        argv: ['/bin/sh', '-c', `exec ${line}`],
+        cwd: command.cwd,
+        env: {
+          ...command.env,
+          ...words,
+          PATH,
+          SWARM_PATH: command.env.PATH ?? PATH,
+          npm_config_cache: join(tempIn(dir), 'npm'),
+        },
+      }
+    },
+  }
+}
