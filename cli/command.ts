@@ -19,6 +19,12 @@ export function command<Args>(
   return { runs }
 }
 
+/** `_` holds the verb, then the words after `--`. */
+export type Rest = { _: (string | number)[] }
+
+/** A verb's last argument as one text. The words after `--` belong to it too. */
+export const wordsOf = (words: string[] = [], { _ }: Rest): string => [...words, ..._.slice(1)].join(' ')
+
 export const json = { type: 'boolean', describe: 'Print JSON' } as const
 export const config = {
   type: 'string',

@@ -11,6 +11,14 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 /** Says whether the reader is keeping up. */
 export const print = (line: string): boolean => writeOut(`${line}\n`)
 
+/** Prints no faster than the reader reads. Says whether the reader is still there. */
+export async function printAll(lines: Iterable<string>): Promise<boolean> {
+  for (const line of lines) {
+    if (!print(line) && (await new Promise((resolve) => writeOut('', resolve)))) return false
+  }
+  return true
+}
+
 /** Exits once the output is out. A config or a plugin may have left a timer or a socket open. */
 export async function exit(error?: unknown): Promise<never> {
   if (error !== undefined) {

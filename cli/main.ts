@@ -7,7 +7,7 @@ import { exit, UsageError } from './exit.js'
 const args = process.argv.slice(2)
 const [verb] = args
 const isStandard = (word: string): boolean =>
-  word === 'help' || commands.some(({ command }) => String(command).split(' ')[0] === word)
+  ['help', 'completion'].includes(word) || commands.some(({ command }) => String(command).split(' ')[0] === word)
 
 try {
   if (verb && !verb.startsWith('-') && !isStandard(verb)) {
@@ -17,6 +17,7 @@ try {
       .scriptName('swarm')
       .usage('swarm <command>\n\nRuns the team of AI agents that swarm.config.ts declares.')
       .command(commands)
+      .completion('completion', 'Print a completion script for bash or zsh')
       .demandCommand(1, 'Name a command.')
       .parserConfiguration({ 'parse-numbers': false, 'parse-positional-numbers': false, 'dot-notation': false })
       .strict()

@@ -8,5 +8,6 @@ export const standardPlugins = (): Plugin[] => [
   p.workspaceTools(),
   p.teamTools(),
   p.permissionRules(),
+  p.control(),
   p.approvalCli(),
 ]

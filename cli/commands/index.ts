@@ -1,5 +1,6 @@
 import type { CommandModule } from 'yargs'
-import { command, config, text } from '../command.js'
+import { command, config, json, text } from '../command.js'
+import { teamCommands } from './running.js'
 
 export const commands: CommandModule[] = [
   command('init', 'Write a commented swarm.config.ts', (yargs) => yargs.options({ model: text('provider/id') })).runs(
@@ -14,10 +15,18 @@ export const commands: CommandModule[] = [
         backend: text("Replace the team's default backend"),
         fresh: { type: 'boolean', describe: 'Forget histories, mail and tasks first' },
         json: { type: 'boolean', describe: 'Print one JSON event a line' },
+        stay: { type: 'boolean', describe: 'Go on when the team is quiet, until `swarm down`' },
+        detach: { type: 'boolean', describe: 'Stay, in the background' },
+        'report-start': { type: 'boolean', hidden: true },
         approvals: {
           choices: ['ask', 'wait', 'deny'] as const,
-          describe: 'What to do with a call that needs a person. Default: ask on a terminal, else deny',
+          describe:
+            'What to do with a call that needs a person. Default: wait with --stay or --detach, ask on a terminal, else deny',
         },
       }),
   ).runs(async () => (await import('./up.js')).up),
+  ...teamCommands,
+  command('doctor', 'Check the config, keys and programs', (yargs) => yargs.options({ config, json })).runs(
+    async () => (await import('./doctor.js')).doctor,
+  ),
 ]

@@ -1,11 +1,13 @@
 import { constants } from 'node:os'
 import { messageOf, type RunStatus, type Team } from '../../core/index.js'
+import { wordsOf, type Rest } from '../command.js'
+import { detach, reportStart } from '../detach.js'
 import { print, UsageError } from '../exit.js'
 import { printEvents, reserveStdout } from '../json-events.js'
 import { loadTeam } from '../load-team.js'
 import { summary } from '../summary.js'
 
-interface UpArgs {
+interface UpArgs extends Rest {
   goal?: string[]
   config?: string
   model?: string
@@ -13,7 +15,9 @@ interface UpArgs {
   fresh?: boolean
   json?: boolean
   approvals?: 'ask' | 'wait' | 'deny'
-  _: (string | number)[]
+  stay?: boolean
+  detach?: boolean
+  reportStart?: boolean
 }
 
 const EXIT_CODES: Record<RunStatus, number> = {
@@ -27,8 +31,8 @@ const EXIT_CODES: Record<RunStatus, number> = {
 
 export async function up(args: UpArgs): Promise<number> {
   const { config, model, backend, fresh, json } = args
-  const isTerminal = !json && process.stdin.isTTY && process.stdout.isTTY
-  const approvals = args.approvals ?? (isTerminal ? 'ask' : 'deny')
+  const isTerminal = !json && !args.detach && process.stdin.isTTY && process.stdout.isTTY
+  const approvals = args.approvals ?? (args.stay || args.detach ? 'wait' : isTerminal ? 'ask' : 'deny')
   if (approvals === 'ask' && !isTerminal) throw new UsageError('--approvals ask needs a terminal. Use wait or deny.')
   if (json) reserveStdout()
   const team = await loadTeam({
@@ -36,11 +40,17 @@ export async function up(args: UpArgs): Promise<number> {
     overrides: { model, backend },
     ui: json ? 'none' : isTerminal ? 'terminal' : 'lines',
   })
+  const goal = wordsOf(args.goal, args)
+  if (args.detach) {
+    const flags = Object.entries({ config, model, backend, fresh, json, approvals, stay: true })
+      .filter(([, value]) => value !== undefined)
+      .map(([flag, value]) => `--${flag}=${value}`)
+    return detach(team, [...flags, '--', goal], json)
+  }
+  if (args.reportStart) reportStart(team)
   if (json) printEvents(team)
   const signalled = stopOnSignals(team)
-  // Words after `--` belong to the goal too.
-  const goal = [...(args.goal ?? []), ...args._.slice(1)].join(' ')
-  const result = await team.run(goal, { fresh, approvals, stay: isTerminal })
+  const result = await team.run(goal, { fresh, approvals, stay: args.stay ?? isTerminal })
   print(json ? JSON.stringify(result) : summary(result))
   return signalled() ?? EXIT_CODES[result.status]
 }

@@ -22,8 +22,10 @@ import { checkCall, recheck, type CheckOptions, type CheckResult } from './dry-r
 import type { Result } from './events.js'
 import type { Host } from './host.js'
 import { start } from './lifecycle.js'
+import { declaredSpecs } from './open.js'
 import { watchQuiet } from './quiet.js'
 import { Ending, runTeam, type RunOptions } from './run.js'
+import type { MemberSpec } from './spec.js'
 import { wake } from './turns.js'
 
 export interface Team extends Swarm {
@@ -33,6 +35,8 @@ export interface Team extends Swarm {
   check(tool: string, input: Record<string, unknown>, options?: CheckOptions): Promise<CheckResult>
   /** What today's policy says of a request from the audit log. */
   recheck(request: PermissionRequest): Promise<CheckResult>
+  /** The declared members, once their agents and backends have passed their checks. Rejects with every problem. Writes nothing. */
+  diagnose(): Promise<MemberSpec[]>
 }
 
 export interface TeamOptions extends Partial<System>, Partial<Pick<HostOptions, 'ui' | 'configFiles'>> {
@@ -69,6 +73,7 @@ export function buildTeam(config: unknown, standard: Plugin[], options: TeamOpti
     run: (goal, runOptions = {}) => runTeam(host, goal, runOptions),
     check: (tool, input, checkOptions = {}) => checkCall(host, tool, input, checkOptions),
     recheck: (request) => recheck(host, request),
+    diagnose: () => host.applied.then(() => declaredSpecs(host)),
   }
 }
 

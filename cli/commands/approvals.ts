@@ -1,0 +1,47 @@
+import { userInfo } from 'node:os'
+import { findTeam, printable, type Answer, type PermissionRequest } from '../../core/index.js'
+import { connectToHost } from '../../plugins/control/index.js'
+import { print } from '../exit.js'
+import { hostFor, unlessDisconnected } from '../host.js'
+import { indent, oneLine } from '../table.js'
+
+export async function approvals({ json }: { json?: boolean }): Promise<void> {
+  const team = findTeam()
+  const host = team && (await connectToHost(team))
+  const live = await host?.request('pending').catch(unlessDisconnected)
+  const pending = live ?? team?.pending() ?? []
+  if (json) print(JSON.stringify(pending))
+  else if (pending.length === 0) print('Nothing waits for approval.')
+  else {
+    print(pending.map(describe).join('\n\n'))
+    if (!live) print('\nThe team is not running. These can be answered once `swarm up` has resumed it.')
+  }
+}
+
+/** Every line that a member wrote is marked, so that none can pose as a reason, a rule or another request. */
+function describe({ id, workerName, toolName, description, detail, reason, rules = [] }: PermissionRequest): string {
+  return [
+    `┌ ${id}: ${oneLine(workerName)} wants ${oneLine(toolName)}`,
+    printable([description, detail].filter(Boolean).join('\n')).replace(/^/gm, '│ '),
+    reason && `├ Why it is asked: ${oneLine(reason)}`,
+    ...rules.map((rule) => `├ --always would add: ${oneLine(rule)}`),
+    `└ swarm approve ${id}${rules.length > 0 ? ' [--always]' : ''}, or swarm reject ${id} [--reason TEXT]`,
+  ]
+    .filter(Boolean)
+    .join('\n')
+}
+
+export const approve = ({ id, always }: { id: string; always?: boolean }): Promise<void> =>
+  answer(id, { approved: true, always })
+
+export const reject = ({ id, reason }: { id: string; reason?: string }): Promise<void> =>
+  answer(id, { approved: false, reason })
+
+async function answer(id: string, given: Omit<Answer, 'by'>): Promise<void> {
+  const host = await hostFor(given.approved ? 'approve' : 'reject')
+  const request = (await host.request('pending')).find((pending) => pending.id === id)
+  const { status, reason = '' } = await host.request('answer', { id, ...given, by: userInfo().username })
+  if (status === 'pending') return void print(`Your answer was taken, and the request still waits. ${oneLine(reason)}`)
+  print(`${given.approved ? 'Approved' : 'Rejected'} ${id}${request ? `:\n${indent(request.description)}` : '.'}`)
+  if (given.always) for (const rule of request?.rules ?? []) print(`Always allowed from now on: ${oneLine(rule)}`)
+}

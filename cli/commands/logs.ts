@@ -1,0 +1,99 @@
+import { findTeam, printable, type HistoryEntry, type StoredTeam } from '../../core/index.js'
+import { connectToHost, type HostClient } from '../../plugins/control/index.js'
+import { printAll } from '../exit.js'
+import { requireTeam, unlessDisconnected } from '../host.js'
+
+type Logged = HistoryEntry & { member: string }
+
+const MAX_RESULT_CHARS = 1000
+
+export async function logs({ name, follow, json }: { name?: string; follow?: boolean; json?: boolean }): Promise<void> {
+  if (json && name === undefined && !findTeam()) return
+  const team = requireTeam()
+  const offsets = new Map<string, number>()
+  const everyone = (): string[] => team.status().members.map((member) => member.name)
+
+  function* newLines(members?: Iterable<string>): Generator<string> {
+    const names = name === undefined ? [...(members ?? everyone())] : [name]
+    for (const entry of byTime(names.map((member) => unread(team, member, offsets))))
+      yield* json ? [JSON.stringify(entry)] : describe(entry)
+  }
+
+  // The transcripts are the source, and events only say when to look, so a lost connection loses no line.
+  for (;;) {
+    const host = follow ? await connectToHost(team) : undefined
+    const changes = host && (await watchMembers(host))
+    if (!(await printAll(newLines())) || !changes) return
+    for await (const members of changes) if (!(await printAll(newLines(members)))) return
+  }
+}
+
+/** Gives the names of the members that have done something since it last did, until the connection closes. */
+async function watchMembers(host: HostClient): Promise<AsyncIterable<string[]>> {
+  const active = new Set<string>()
+  let isOpen = true
+  let wake = (): void => {}
+  void host.closed.then(() => ((isOpen = false), wake()))
+  await host
+    .watch((event) => {
+      if (event.type === 'member_changed') active.add(event.member.name)
+      else if (['text', 'step_start', 'step_end', 'tool_start', 'tool_end', 'turn_end'].includes(event.type))
+        active.add((event as { member: string }).member)
+      wake()
+    })
+    .catch(unlessDisconnected)
+  return (async function* () {
+    while (isOpen) {
+      const names = [...active]
+      active.clear()
+      if (names.length > 0) yield names
+      else await new Promise<void>((resolve) => (wake = resolve))
+    }
+  })()
+}
+
+function* unread(team: StoredTeam, member: string, offsets: Map<string, number>): Generator<Logged, undefined> {
+  for (;;) {
+    const { entries, after } = team.history(member, { after: offsets.get(member) ?? 0 })
+    offsets.set(member, after)
+    if (entries.length === 0) return
+    for (const entry of entries) yield { member, ...entry }
+  }
+}
+
+function* byTime(sources: Iterator<Logged, undefined>[]): Generator<Logged> {
+  const heads = sources.map((source) => ({ source, entry: source.next().value }))
+  const timeOf = ({ entry }: (typeof heads)[number]): number => entry?.at ?? Infinity
+  while (heads.length > 0) {
+    const first = heads.reduce((best, head) => (timeOf(head) < timeOf(best) ? head : best))
+    if (!first.entry) return
+    yield first.entry
+    first.entry = first.source.next().value
+  }
+}
+
+/** Every further line of a text is marked, so that none can pose as another's. */
+function describe(entry: Logged): string[] {
+  const label = `${new Date(entry.at).toTimeString().slice(0, 8)} [${entry.member}]`
+  return textsOf(entry).map((text) => printable(`${label} ${text.trim()}`).replaceAll('\n', '\n  │ '))
+}
+
+function textsOf(entry: HistoryEntry): string[] {
+  switch (entry.kind) {
+    case 'mail':
+      return entry.messages.map(({ from, text }) => `mail from ${from}: ${text}`)
+    case 'reply':
+      return entry.parts.flatMap((part) => {
+        if (part.type === 'call') return `calls ${part.name} ${JSON.stringify(part.input)}`
+        return part.type === 'text' && part.text.trim() ? `says: ${part.text}` : []
+      })
+    case 'result': {
+      const cut = entry.text.length > MAX_RESULT_CHARS ? ' … (--json has it all)' : ''
+      return [
+        `${entry.name} ${entry.isError ? 'failed' : 'gave'}: ${entry.text.slice(0, MAX_RESULT_CHARS).toWellFormed()}${cut}`,
+      ]
+    }
+    case 'summary':
+      return [`summary: ${entry.text}`]
+  }
+}

@@ -1,0 +1,47 @@
+import { findTeam, type TeamStatus } from '../../core/index.js'
+import { connectToHost } from '../../plugins/control/index.js'
+import { print } from '../exit.js'
+import { unlessDisconnected } from '../host.js'
+import { indent, oneLine, table, USAGE_HEADS, usageCells } from '../table.js'
+
+const MAX_DETAIL_CHARS = 80
+
+export async function status({ json }: { json?: boolean }): Promise<void> {
+  const team = findTeam()
+  if (!team) {
+    const usage = { inputTokens: 0, cachedInputTokens: 0, outputTokens: 0, steps: 0 }
+    const none = { team: null, running: false, members: [], usage, sections: {} }
+    return void print(json ? JSON.stringify(none) : 'No team has run in this project. `swarm up` starts one.')
+  }
+  const host = await connectToHost(team)
+  const current = (await host?.request('status').catch(unlessDisconnected)) ?? team.status()
+  print(json ? JSON.stringify(current) : describe(current, team.pending().length))
+}
+
+function describe(
+  { team, running, goal, status: outcome, members, usage, sections }: TeamStatus,
+  pending: number,
+): string {
+  const rows = members.map(({ name, state, mode, backendType, usage: spent, detail = '' }) => [
+    name,
+    state,
+    mode,
+    backendType,
+    ...usageCells(spent),
+    state !== 'failed' && detail.length > MAX_DETAIL_CHARS
+      ? `${detail.slice(0, MAX_DETAIL_CHARS).toWellFormed()}…`
+      : detail,
+  ])
+  return [
+    `Team ${team} is ${running ? 'running' : 'not running'}${outcome ? ` (${outcome})` : ''}.${goal ? `\nGoal:\n${indent(goal)}` : ''}`,
+    table([
+      ['MEMBER', 'STATE', 'MODE', 'BACKEND', ...USAGE_HEADS, ''],
+      ...rows,
+      ['total', '', '', '', ...usageCells(usage)],
+    ]),
+    ...Object.entries(sections).map(([title, { text }]) => `${oneLine(title)}:\n${indent(text)}`),
+    pending > 0 && `Waiting for approval: ${pending}. \`swarm approvals\` shows what.`,
+  ]
+    .filter(Boolean)
+    .join('\n\n')
+}

@@ -1,0 +1,33 @@
+import { findTeam, SwarmError, type StoredTeam } from '../core/index.js'
+import { connectToHost, type HostClient } from '../plugins/control/index.js'
+
+/** Stops a member's shell command from passing for the user. */
+export function refuseMembers(verb: string): void {
+  const member = process.env.SWARM_MEMBER
+  if (member === undefined) return
+  throw new SwarmError(
+    'NOT_A_PERSON',
+    `Only the user may run \`swarm ${verb}\`, and this is a command of the member ${member} (SWARM_MEMBER is set).`,
+  )
+}
+
+export function requireTeam(): StoredTeam {
+  const team = findTeam()
+  if (team) return team
+  throw new SwarmError('NOT_RUNNING', `There is no team in ${process.cwd()} or above it. \`swarm up\` starts one.`)
+}
+
+/** The running host, for a verb that acts as the user. */
+export async function hostFor(verb: string): Promise<HostClient> {
+  refuseMembers(verb)
+  const team = requireTeam()
+  const host = await connectToHost(team)
+  if (host) return host
+  throw new SwarmError('NOT_RUNNING', `Team ${team.name} is not running. \`swarm up\` resumes it.`)
+}
+
+/** For `catch`: a host that ends meanwhile is one that is not running. */
+export function unlessDisconnected(error: unknown): undefined {
+  if (error instanceof SwarmError && error.code === 'DISCONNECTED') return undefined
+  throw error
+}

@@ -1,0 +1,92 @@
+import { once } from 'node:events'
+import { connect, type Socket } from 'node:net'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf, SwarmError, type StoredTeam, type SwarmEvent } from '../../core/index.js'
+import type { StandardMethods } from './methods.js'
+import { ADDRESS, address, hostFrame, socketPath, type HostFrame } from './protocol.js'
+import { socketChannel } from './socket-channel.js'
+import { removeSocketFolder } from './socket-folder.js'
+
+const OPENING_MS = 20_000
+const RETRY_MS = 50
+
+type ParamsOf<Name> = Name extends keyof StandardMethods ? Parameters<StandardMethods[Name]> : [params?: unknown]
+type ResultOf<Name> = Name extends keyof StandardMethods ? ReturnType<StandardMethods[Name]> : unknown
+
+export interface HostClient {
+  /** Rejects with the host's error, or with the code `DISCONNECTED`. */
+  request<Name extends string>(method: Name, ...params: ParamsOf<Name>): Promise<ResultOf<Name>>
+  /** Resolves once events flow. The host disconnects a watcher that falls 8 MiB behind. */
+  watch(onEvent: (event: SwarmEvent) => void): Promise<void>
+  /** Resolves when the connection is gone. */
+  closed: Promise<void>
+  close(): void
+}
+
+/** Gives `undefined` if the team is not running. Waits for a host that is opening or closing. */
+export async function connectToHost(team: StoredTeam): Promise<HostClient | undefined> {
+  let problem = 'It has opened no socket, which takes the `control` plugin'
+  for (const deadline = Date.now() + OPENING_MS; ; await sleep(RETRY_MS)) {
+    const pid = await team.hostPid()
+    if (pid === undefined) return undefined
+    const [found] = team.read(ADDRESS, address, team.paths.team)
+    try {
+      if (found?.pid === pid) {
+        const socket = connect(socketPath(found.folder))
+        await once(socket, 'connect')
+        return clientOver(socket, team.name)
+      }
+    } catch (error) {
+      problem = messageOf(error)
+    }
+    if (Date.now() > deadline)
+      throw new SwarmError(
+        'UNREACHABLE',
+        `Team ${team.name} runs as process ${pid}, but can not be reached. ${problem}. \`kill ${pid}\` stops it and keeps its state.`,
+      )
+  }
+}
+
+/** Removes the socket that a killed host left. Only for a team that is not running. */
+export function removeStaleSocket(team: StoredTeam): void {
+  for (const { folder } of team.read(ADDRESS, address, team.paths.team)) removeSocketFolder(folder)
+}
+
+function clientOver(socket: Socket, team: string): HostClient {
+  const channel = socketChannel(socket)
+  const waiting = new Map<number | undefined, (frame: HostFrame) => void>()
+  const watchers: ((event: SwarmEvent) => void)[] = []
+  const gone = { error: { code: 'DISCONNECTED', message: `The host of team ${team} ended before it answered.` } }
+  let lastId = 0
+
+  function onFrame(value: unknown): void {
+    const { data: frame } = hostFrame.safeParse(value)
+    if (!frame) channel.close()
+    else if (frame.event) for (const watcher of watchers) watcher(frame.event as SwarmEvent)
+    else waiting.get(frame.id)?.(frame)
+  }
+
+  async function request(method: string, params?: unknown): Promise<unknown> {
+    const id = ++lastId
+    const { result, error } = await new Promise<HostFrame>((resolve) => {
+      if (socket.destroyed) return resolve(gone)
+      waiting.set(id, resolve)
+      channel.send({ id, method, params })
+    })
+    waiting.delete(id)
+    if (error) throw new SwarmError(error.code, error.message)
+    return result
+  }
+
+  return {
+    request: request as HostClient['request'],
+    async watch(onEvent) {
+      watchers.push(onEvent)
+      await request('watch')
+    },
+    closed: new Promise<void>((resolve) => channel.listen(onFrame, resolve)).then(() => {
+      for (const settle of waiting.values()) settle(gone)
+    }),
+    close: channel.close,
+  }
+}

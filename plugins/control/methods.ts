@@ -1,0 +1,65 @@
+import * as z from 'zod'
+import {
+  MODES,
+  options,
+  USER,
+  type Answer,
+  type AnswerOutcome,
+  type MemberInput,
+  type MemberStatus,
+  type Message,
+  type PermissionRequest,
+  type Service,
+  type StoredTeam,
+  type Swarm,
+  type TeamStatus,
+} from '../../core/index.js'
+
+export interface HostMethods {
+  /** What `handle` returns or throws goes to the caller, as JSON. */
+  add<Params>(name: string, params: z.ZodType<Params>, handle: (params: Params) => unknown): void
+}
+
+/** Lets a plugin add, in `onStart`, methods that other terminals can call. */
+export const hostMethods: Service<HostMethods> = { name: 'control' }
+
+type Named = { name: string }
+
+/** The methods that every host has. */
+export interface StandardMethods {
+  status(): TeamStatus
+  pending(): PermissionRequest[]
+  answer(params: Answer & { id: string }): AnswerOutcome
+  send(params: { to: string; text: string }): Message[]
+  history(params: Named & { before?: number; after?: number }): ReturnType<StoredTeam['history']>
+  spawn(params: Omit<MemberInput, 'agent' | 'mode'> & { mode?: string }): MemberStatus
+  interrupt(params: Named): void
+  stop(params: Named): void
+  mode(params: Named & { mode: string }): void
+  /** Returns as the end begins. */
+  down(): void
+}
+
+export function addStandardMethods(swarm: Swarm, { add }: HostMethods): void {
+  const { members, approvals } = swarm
+  const name = z.string()
+  const offset = z.int().nonnegative().optional()
+  const answer = options({
+    id: z.string(),
+    approved: z.boolean(),
+    by: z.string(),
+    always: z.boolean().optional(),
+    reason: z.string().optional(),
+  })
+  add('status', z.unknown(), () => swarm.status.read())
+  add('pending', z.unknown(), () => approvals.pending())
+  add('answer', answer, ({ id, ...given }) => approvals.answer(id, given))
+  add('send', options({ to: name, text: z.string() }), (mail) => swarm.send({ ...mail, from: USER }))
+  add('history', options({ name, before: offset, after: offset }), (query) => members.history(query.name, query))
+  // `spawn` checks the other keys.
+  add('spawn', z.looseObject({ name }), (member) => members.spawn(member, { by: USER }))
+  add('interrupt', options({ name }), (member) => members.interrupt(member.name))
+  add('stop', options({ name }), (member) => members.stop(member.name, { by: USER }))
+  add('mode', options({ name, mode: z.enum(MODES) }), (to) => members.setMode(to.name, to.mode, { by: USER }))
+  add('down', z.unknown(), () => void setImmediate(() => swarm.end('stopped')))
+}

@@ -1,0 +1,64 @@
+import { once } from 'node:events'
+import { createServer, type Socket } from 'node:net'
+import { messageOf, SwarmError, type Channel, type Lifetime, type Swarm, type SwarmEvent } from '../../core/index.js'
+import { ADDRESS, address, call, socketPath } from './protocol.js'
+import { socketChannel } from './socket-channel.js'
+import { makeSocketFolder, removeSocketFolder } from './socket-folder.js'
+
+const MAX_UNREAD_BYTES = 8 * 1024 * 1024
+
+type Dispatch = (method: string, params: unknown) => unknown
+
+/** Listens until the team has ended. Returns what must be given each event. */
+export async function serve(swarm: Swarm, team: Lifetime, dispatch: Dispatch): Promise<(event: SwarmEvent) => void> {
+  const channels = new Set<Channel>()
+  const watchers = new Map<Socket, Channel>()
+  const redacted = (frame: object): unknown => JSON.parse(swarm.secrets.redact(JSON.stringify(frame)))
+  // Calls wait for every plugin's `onStart`, in which methods are added.
+  let markStarted = (): void => {}
+  const started = new Promise<void>((resolve) => (markStarted = resolve))
+
+  function accept(socket: Socket): void {
+    const channel = socketChannel(socket)
+    async function reply(frame: unknown): Promise<void> {
+      const { data } = call.safeParse(frame)
+      if (!data) return channel.close()
+      const { id, method, params } = data
+      if (method === 'watch') {
+        watchers.set(socket, channel)
+        return channel.send({ id })
+      }
+      try {
+        await started
+        channel.send(redacted({ id, result: await dispatch(method, params) }))
+      } catch (error) {
+        const code = error instanceof SwarmError ? error.code : 'FAILED'
+        channel.send(redacted({ id, error: { code, message: messageOf(error) } }))
+      }
+    }
+    channels.add(channel)
+    channel.listen(reply, () => void (channels.delete(channel), watchers.delete(socket)))
+  }
+
+  const record = swarm.store(ADDRESS, address, swarm.paths.team)
+  for (const stale of record.read()) removeSocketFolder(stale.folder)
+  const folder = makeSocketFolder()
+  const server = createServer(accept)
+  team.onClose(() => {
+    server.close()
+    for (const channel of channels) channel.close()
+    removeSocketFolder(folder)
+  })
+  await once(server.listen(socketPath(folder)), 'listening')
+  record.replace([{ pid: process.pid, folder }])
+
+  return (event) => {
+    if (event.type === 'started') markStarted()
+    if (watchers.size === 0) return
+    const frame = redacted({ event })
+    for (const [socket, channel] of watchers) {
+      if (socket.writableLength > MAX_UNREAD_BYTES) socket.destroy()
+      else channel.send(frame)
+    }
+  }
+}
