@@ -12,9 +12,11 @@ export async function logs({ name, follow, json }: { name?: string; follow?: boo
   const team = requireTeam()
   const offsets = new Map<string, number>()
   const everyone = (): string[] => team.status().members.map((member) => member.name)
+  // One that was removed before its first turn has no history.
+  const isKnown = (member: string): boolean => (offsets.get(member) ?? 0) > 0 || everyone().includes(member)
 
-  function* newLines(members?: Iterable<string>): Generator<string> {
-    const names = name === undefined ? [...(members ?? everyone())] : [name]
+  function* newLines(members?: string[]): Generator<string> {
+    const names = name === undefined ? (members?.filter(isKnown) ?? everyone()) : [name]
     for (const entry of byTime(names.map((member) => unread(team, member, offsets))))
       yield* json ? [JSON.stringify(entry)] : describe(entry)
   }
