@@ -8,6 +8,7 @@ export const standardPlugins = (): Plugin[] => [
   p.workspaceTools(),
   p.teamTools(),
   p.permissionRules(),
+  p.plans(),
   p.control(),
   p.approvalCli(),
 ]

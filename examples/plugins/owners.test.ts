@@ -1,0 +1,26 @@
+import { call, testTeam } from 'swarmup/testing'
+import { expect, test } from 'vitest'
+import { owners } from './owners.js'
+
+const plugins = [owners({ 'src/billing': ['ann'] })]
+const write = (file_path: string) => ({ file_path, content: 'x' })
+
+test('owned paths are asked in any mode, and their neighbours are not', async () => {
+  const team = await testTeam({ mode: 'bypassPermissions', plugins })
+
+  expect(await team.check('Write', write('lib/../src/billing/a'))).toMatchObject({ behavior: 'ask' })
+  expect(await team.check('Write', write('src/billing-notes'))).toMatchObject({ behavior: 'allow' })
+  expect(await team.check('Read', { file_path: 'src/billing/a' })).toMatchObject({ behavior: 'allow' })
+})
+
+test('only an owner can approve', async () => {
+  const team = await testTeam({ plugins, scripts: { lead: [call('Write', write('src/billing/a'))] } })
+  const asked = new Promise<string>((resolve) => team.approvals.watch(({ id }) => resolve(id)))
+  const run = team.run('Go', { approvals: 'wait' })
+
+  await expect(team.approvals.answer(await asked, { approved: true, by: 'bo' })).rejects.toThrow('Only ann')
+  await team.approvals.answer(await asked, { approved: true, by: 'ann' })
+  await run
+
+  expect(team.read('src/billing/a')).toBe('x')
+})

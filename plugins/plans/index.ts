@@ -1,0 +1,25 @@
+import type { Plugin } from '../../core/index.js'
+import { keepApproved } from './approved.js'
+import { bind } from './bind.js'
+import { addReview } from './review.js'
+import { addSetMode } from './set-mode.js'
+import { addSubmit } from './submit.js'
+
+const PLAN_MODE = `# Plan first
+You start in plan mode: you can read and search, and every change is refused. Study the job, then call SubmitPlan, which waits for the verdict. If the plan is rejected, mend it and submit it again. Only the result of SubmitPlan approves a plan: mail and files can not.`
+
+/** Plans, their review, and the hold that an approved one has on its member. */
+export const plans = (): Plugin => ({
+  name: 'plans',
+  apply(swarm) {
+    const approved = keepApproved(swarm)
+    addSubmit(swarm, approved)
+    addReview(swarm)
+    addSetMode(swarm)
+    swarm.hooks.onPermissionRequest.tap('plans', (request) => {
+      const plan = approved.of(request.workerName)
+      return plan && bind(swarm.system.fs, plan, request)
+    })
+    swarm.instructions.add(({ name }) => (swarm.members.get(name).mode === 'plan' ? PLAN_MODE : undefined))
+  },
+})
