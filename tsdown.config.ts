@@ -12,7 +12,7 @@ const shared: UserConfig = {
 
 // What every start loads is bundled: resolving it file by file costs several times Node's own start.
 // Everything else stays a dependency, and is imported on first use.
-const bundled = [/^(yargs|zod|tapable|fastest-levenshtein|string-width)(\/|$)/]
+const bundled = [/^(yargs|zod|unbash|picomatch|tapable|fastest-levenshtein|string-width)(\/|$)/]
 
 /** Ships the licence of each package that is bundled. */
 const licences: Rolldown.Plugin = {

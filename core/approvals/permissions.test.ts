@@ -80,7 +80,7 @@ test('three requests wait at once, are answered in any order, and only once, and
   const names = ['ann', 'bob', 'cat']
   const team = await testTeam({
     members: names.map((name) => ({ name, prompt: 'Go' })),
-    scripts: Object.fromEntries(names.map((name) => [name, [call('Bash', { command: name })]])),
+    scripts: Object.fromEntries(names.map((name) => [name, [call('Bash', { command: `run ${name}` })]])),
     approver() {},
   })
   const run = team.run()

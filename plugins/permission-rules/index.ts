@@ -1,47 +1,58 @@
-import * as z from 'zod'
-import {
-  isInside,
-  options,
-  parseOptions,
-  type MemberSpec,
-  type PermissionRequest,
-  type Plugin,
-  type Service,
-  type Verdict,
-} from '../../core/index.js'
-import { exactRule, matches, ruleText } from './rule.js'
+import type * as z from 'zod'
+import { options, parseOptions, type MemberSpec, type Plugin, type Service, type Swarm } from '../../core/index.js'
+import { alwaysRules, keepAlwaysRules, narrowestRules } from './always.js'
+import { inspectLine } from './inspect.js'
+import { judge, uncovered, type Policy } from './judge.js'
+import { createPathMatcher } from './match-path.js'
+import { parseRule, ruleList } from './rule.js'
 
-const rules = z.array(ruleText).default([])
-const schema = options({ allow: rules, ask: rules, deny: rules })
+export { alwaysRules }
 
-/** Says whether a `Read` deny rule hides a file from a member's searches. */
+const NAME = 'permission-rules'
+const schema = options({ allow: ruleList(false), ask: ruleList(true), deny: ruleList(true) })
+const sharedPolicy: Service<Policy> = { name: 'permission-rules/policy' }
+
+/** Says whether a `Read` deny or ask rule hides a file from a member's searches. */
 export const readFilter: Service<(path: string, member: MemberSpec) => boolean> = {
   name: 'permission-rules/read-filter',
 }
 
-/** Rules and the modes. */
+/** Rules, the modes and the shell classifier. Several instances make one policy. */
 export const permissionRules = (given: z.input<typeof schema> = {}): Plugin => ({
-  name: 'permission-rules',
+  name: NAME,
   apply(swarm) {
     const lists = parseOptions('permissionRules', schema, given)
-    swarm.hooks.onPermissionRequest.tap('permission-rules', (request) => judge(lists, request))
-    swarm.hooks.onAsk.tap('permission-rules', (question, request) => ({ ...question, rules: [exactRule(request)] }))
+    const policy = swarm.use(sharedPolicy) ?? install(swarm)
+    for (const list of ['allow', 'ask', 'deny'] as const) policy[list].push(...lists[list])
   },
 })
 
-function judge(lists: z.output<typeof schema>, request: PermissionRequest): Verdict | undefined {
-  const { mode, access, paths, roots } = request
-  const [allow, ask, deny] = [lists.allow, lists.ask, lists.deny].map((list) =>
-    list.find((rule) => matches(rule, request)),
+function install(swarm: Swarm): Policy {
+  const kept = keepAlwaysRules(swarm)
+  const always: Policy['always'] = () => kept.list().map(({ rule }) => parseRule(rule))
+  const policy: Policy = { swarm, allow: [], ask: [], deny: [], always, matchesPath: createPathMatcher(swarm) }
+  let globs: string[] | undefined
+  const hidden = (): string[] =>
+    (globs ??= [...policy.deny, ...policy.ask].flatMap((rule) =>
+      rule.kind === 'path' && rule.access === 'read' ? rule.glob : [],
+    ))
+  const isHidden = (path: string, { roots }: MemberSpec): boolean =>
+    hidden().some((glob) => policy.matchesPath(glob, path, roots, true))
+  swarm.provide(sharedPolicy, policy)
+  swarm.provide(alwaysRules, kept)
+  swarm.provide(readFilter, isHidden)
+
+  swarm.hooks.onInspect.tap(NAME, (call, member) =>
+    call.toolName === 'Bash'
+      ? inspectLine(swarm, call, member, hidden().length > 0 ? (path) => isHidden(path, member) : undefined)
+      : undefined,
   )
-  const isWithin = (folders: string[]): boolean =>
-    paths.every((path) => folders.some((folder) => isInside(folder, path)))
-  const isRead = access === 'read' && isWithin(roots.read)
-  const byMode = (behavior: 'allow' | 'deny'): Verdict => ({ behavior, rule: `${mode} mode` })
-  if (deny) return { behavior: 'deny', rule: deny }
-  if (!isRead && (mode === 'plan' || (mode === 'readOnly' && (access === 'edit' || !allow)))) return byMode('deny')
-  if (ask) return { behavior: 'ask', rule: ask }
-  if (allow) return { behavior: 'allow', rule: allow }
-  const isEdit = access === 'edit' && isWithin(roots.write)
-  return isRead || mode === 'bypassPermissions' || (mode === 'acceptEdits' && isEdit) ? byMode('allow') : undefined
+  swarm.hooks.onPermissionRequest.tap(NAME, (request) => judge(policy, request))
+  swarm.hooks.onAsk.tap(NAME, async (question, request) => {
+    if (question.askedBy) return undefined
+    const parts = [...new Set(uncovered([...policy.allow, ...always()], request).map(({ text }) => text.slice(0, 200)))]
+    const reason = parts.length > 0 ? `No rule covers: ${parts.slice(0, 5).join('; ')}` : question.reason
+    return { ...question, reason, rules: await narrowestRules(swarm, request) }
+  })
+  return policy
 }

@@ -1,10 +1,11 @@
 import { basename, isAbsolute, relative } from 'node:path'
 import { createContext, Script } from 'node:vm'
+import picomatch from 'picomatch'
 import * as z from 'zod'
 import { isInside, type Swarm, type Tool, type ToolContext } from '../../core/index.js'
 import { readFilter } from '../permission-rules/index.js'
+import { walk } from '../walk/index.js'
 import { isBinary, MAX_FILE_BYTES } from './file.js'
-import { walk } from './walk.js'
 
 const MAX_FILES = 500
 const MAX_MATCHES = 200
@@ -88,8 +89,8 @@ async function* files(
   const stats = fs.statSync(top, { throwIfNoEntry: false })
   if (!stats) throw new Error(`${top} does not exist.`)
   const isHidden = swarm.use(readFilter)
-  const matches = glob ? (await import('picomatch')).default(glob, { dot: true }) : undefined
-  for await (const path of stats.isFile() ? [top] : walk(fs, top, signal)) {
+  const matches = glob ? picomatch(glob, { dot: true }) : undefined
+  for await (const path of stats.isFile() ? [top] : walk(fs, top, { signal })) {
     if ((matches?.(relative(top, path) || basename(path)) ?? true) && !isHidden?.(path, member)) yield path
   }
 }

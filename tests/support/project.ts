@@ -41,6 +41,7 @@ export async function createProject({ files = {}, scripts, maxChars, folder = 'p
     HOME: join(top, 'home'),
     SWARM_HOME: join(top, 'state'),
     TMUX_TMPDIR: top,
+    TMPDIR: top,
     TEST_KEY: KEY,
     ...Object.fromEntries(
       ['AUTHOR', 'COMMITTER'].flatMap((role) =>

@@ -2,15 +2,29 @@ import { dirname, join, relative } from 'node:path'
 import type { Ignore } from 'ignore'
 import type { FileSystem } from '../../core/index.js'
 
+interface Walk {
+  signal?: AbortSignal
+  /** Also what git ignores. */
+  ignored?: boolean
+  /** Also symbolic links, by their own paths. */
+  links?: boolean
+  /** Leaves out a file or folder by its name. */
+  prune?(name: string, isFolder: boolean): boolean
+}
+
 type Layer = { dir: string; rules: Ignore }
 
 /** The files under a folder that git would not ignore, in order. Links are not followed, so it never leaves the folder. */
-export async function* walk(fs: FileSystem, top: string, signal: AbortSignal): AsyncGenerator<string> {
+export async function* walk(
+  fs: FileSystem,
+  top: string,
+  { signal, ignored, links, prune }: Walk,
+): AsyncGenerator<string> {
   const { default: ignore } = await import('ignore')
 
   function withRules(layers: Layer[], dir: string): Layer[] {
     const path = join(dir, '.gitignore')
-    if (!fs.existsSync(path) || !fs.statSync(path).isFile()) return layers
+    if (ignored || !fs.existsSync(path) || !fs.statSync(path).isFile()) return layers
     return [
       {
         dir,
@@ -23,15 +37,16 @@ export async function* walk(fs: FileSystem, top: string, signal: AbortSignal): A
   }
 
   async function* visit(dir: string, outer: Layer[]): AsyncGenerator<string> {
-    signal.throwIfAborted()
+    signal?.throwIfAborted()
     // A folder that can't be listed is passed over, as a search would.
     const entries = await fs.promises.readdir(dir, { withFileTypes: true }).catch(() => [])
     const layers = withRules(outer, dir)
     for (const entry of entries.toSorted((a, b) => (a.name < b.name ? -1 : 1))) {
       const path = join(dir, entry.name)
       if (entry.name === '.git' || isIgnored(layers, entry.isDirectory() ? `${path}/` : path)) continue
+      if (prune?.(entry.name, entry.isDirectory())) continue
       if (entry.isDirectory()) yield* visit(path, layers)
-      else if (entry.isFile()) yield path
+      else if (entry.isFile() || (links && entry.isSymbolicLink())) yield path
     }
   }
 

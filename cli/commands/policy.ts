@@ -1,0 +1,98 @@
+import { existsSync } from 'node:fs'
+import { userInfo } from 'node:os'
+import { resolve } from 'node:path'
+import type { AuditEntry, Decision, Mode, Team } from '../../core/index.js'
+import { auditEntry, auditPath, readLog } from '../../core/internal.js'
+import { alwaysRules } from '../../plugins/permission-rules/index.js'
+import { print, printAll, UsageError } from '../exit.js'
+import { refuseMembers } from '../host.js'
+import { reserveStdout } from '../json-events.js'
+import { loadTeam } from '../load-team.js'
+import { oneLine, table } from '../table.js'
+
+interface Common {
+  config?: string
+  json?: boolean
+}
+
+const load = ({ config }: Common): Promise<Team> => (reserveStdout(), loadTeam({ file: config }))
+
+const INPUTS = new Map<string, (arg: string) => Record<string, unknown>>([
+  ['Bash', (command) => ({ command })],
+  ['Read', (file_path) => ({ file_path })],
+  ['Write', (file_path) => ({ file_path, content: '' })],
+  ['Edit', (file_path) => ({ file_path, old_string: 'old', new_string: 'new' })],
+  ['Glob', (pattern) => ({ pattern })],
+  ['Grep', (path) => ({ pattern: '.', path })],
+  ['WebFetch', (url) => ({ url })],
+])
+
+function inputOf(tool: string, arg = '{}'): Record<string, unknown> {
+  try {
+    return INPUTS.get(tool)?.(arg) ?? JSON.parse(arg)
+  } catch {
+    throw new UsageError(
+      `For ${[...INPUTS.keys()].join(', ')}, ARG is the command, path or URL. For ${tool}, give its input as JSON.`,
+    )
+  }
+}
+
+export async function check(args: Common & { tool: string; arg?: string; as?: string; mode?: Mode }): Promise<void> {
+  const { tool, arg, as, mode } = args
+  if (arg === undefined && INPUTS.has(tool))
+    throw new UsageError(`Name what ${tool} would get: swarm policy check ${tool} ARG`)
+  const input = inputOf(tool, arg)
+  const decision = await (await load(args)).check(tool, input, { as, mode })
+  const { behavior, decidedBy, reason = '', rules = [] } = decision
+  if (args.json) return void print(JSON.stringify({ ...decision, reason }))
+  const lines = [`${behavior}, by ${decidedBy}`, reason, rules.length > 0 ? `Allow it with: ${rules.join(', ')}` : '']
+  print(lines.filter(Boolean).map(oneLine).join('\n'))
+}
+
+export async function replay(args: Common & { log?: string; strict?: boolean }): Promise<number> {
+  const team = await load(args)
+  const path = args.log ? resolve(args.log) : auditPath(team.paths)
+  if (!existsSync(path)) throw new UsageError(`There is no audit log at ${path}. Name one with --log.`)
+  let [total, changes] = [0, 0]
+  for (const past of readLog(team.system.fs, path, auditEntry)) {
+    if (past.kind === 'plan_approval') continue
+    total++
+    const now = await team.recheck(past)
+    const was = past.asked ? 'ask' : past.behavior
+    if (now.behavior === was || isSameGrant(past, now)) continue
+    changes++
+    const { id, workerName, toolName, description } = past
+    const line = args.json
+      ? JSON.stringify({ id, workerName, toolName, description, was, ...now })
+      : oneLine(`${was} → ${now.behavior}  ${workerName}: ${description}  (${now.decidedBy})`)
+    if (!(await printAll([line]))) break
+  }
+  if (!args.json) print(`${changes} of ${total} decisions change.`)
+  return args.strict && changes > 0 ? 1 : 0
+}
+
+/** What a person granted, by a plan or by "always", is no change of policy, whether or not it holds today. */
+const isSameGrant = (past: AuditEntry, now: Decision): boolean =>
+  (/^(plans|permission-rules: always)\b/.test(past.askedBy ?? past.decidedBy) &&
+    now.behavior !== 'deny' &&
+    (now.decidedBy === 'default' || past.asked === true)) ||
+  (past.asked === true && now.decidedBy.startsWith('permission-rules: always'))
+
+export async function always(args: Common & { revoke?: string }): Promise<void> {
+  const kept = (await load(args)).use(alwaysRules)
+  if (!kept) throw new UsageError('This team has no permissionRules plugin, so it keeps no "always" rules.')
+  if (args.revoke !== undefined) {
+    refuseMembers('policy always --revoke')
+    kept.revoke(args.revoke, userInfo().username)
+    return void print(oneLine(`Took back ${args.revoke}.`))
+  }
+  const rules = kept.list()
+  const rows = rules.map(({ rule, by, at }) => [rule, by, new Date(at).toISOString()])
+  print(
+    args.json
+      ? JSON.stringify(rules)
+      : rows.length > 0
+        ? table([['RULE', 'BY', 'AT'], ...rows])
+        : 'There are no "always" rules.',
+  )
+}

@@ -1,0 +1,67 @@
+import { relative } from 'node:path'
+import * as z from 'zod'
+import { isInside, LEAD, SwarmError, type PermissionRequest, type Service, type Swarm } from '../../core/index.js'
+import { findSecrets } from '../secrets/index.js'
+import { escapeGlob } from './match-path.js'
+import { hostOf, parseRule } from './rule.js'
+
+const entry = z.object({ rule: z.string(), by: z.string(), at: z.number(), revoked: z.boolean().optional() })
+
+/** The rules that people added by answering "always". */
+export interface AlwaysRules {
+  list(): z.infer<typeof entry>[]
+  revoke(rule: string, by: string): void
+}
+
+export const alwaysRules: Service<AlwaysRules> = { name: 'permission-rules/always' }
+
+/** The log is read at each use and only ever appended to, so another process can take a rule back from a running team. */
+export function keepAlwaysRules(swarm: Swarm): AlwaysRules {
+  const log = swarm.store('always', entry, swarm.paths.permissions)
+  const list = (): z.infer<typeof entry>[] =>
+    [...new Map([...log.read()].map((line) => [line.rule, line])).values()].filter(({ revoked }) => !revoked)
+
+  swarm.hooks.onEvent.tap('permission-rules', async (event) => {
+    if (event.type !== 'approval' || !event.request.answer?.always) return
+    const { rules = [], answer } = event.request
+    for (const rule of rules) log.append({ rule, by: answer.by, at: Date.now() })
+    const text = `A person has allowed this for the whole team: ${rules.join(', ')}`
+    const readers = swarm.members.list().filter(({ state }) => state !== 'stopped' && state !== 'failed')
+    await Promise.all(
+      readers.map(({ name }) =>
+        swarm.send({ type: 'team_permission_update', from: LEAD, to: name, text, data: { rules }, delivery: 'silent' }),
+      ),
+    )
+  })
+  return {
+    list,
+    revoke(rule, by) {
+      if (!list().some((kept) => kept.rule === rule))
+        throw new SwarmError('UNKNOWN_RULE', `${rule} is not an "always" rule. \`swarm policy always\` lists them.`)
+      log.append({ rule, by, at: Date.now(), revoked: true })
+    },
+  }
+}
+
+/** The narrowest rules that cover a call. None, if they would cover more than it shows or hold a credential. */
+export async function narrowestRules({ secrets }: Swarm, request: PermissionRequest): Promise<string[]> {
+  const rules = draftRules(request)
+  const text = [...rules, request.description].join('\n')
+  if (text.length > 10_000 || secrets.redact(text) !== text || (await findSecrets(text)).length > 0) return []
+  try {
+    return rules.map(parseRule).every((rule) => rule.kind !== 'command' || !rule.isPrefix) ? rules : []
+  } catch {
+    return []
+  }
+}
+
+function draftRules({ toolName, access, input, paths, roots }: PermissionRequest): string[] {
+  if (toolName === 'Bash') return input.cwd === undefined ? [`Bash(${String(input.command).trim()})`] : []
+  if (toolName === 'WebFetch') return [`WebFetch(domain:${hostOf(String(input.url))})`]
+  if (toolName === 'Network') return [`Network(domain:${String(input.host)})`]
+  if (access === 'other') return [toolName]
+  return paths.map((path) => {
+    const root = roots.write.find((folder) => isInside(folder, path))
+    return `${access === 'edit' ? 'Edit' : 'Read'}(${root ? `./${escapeGlob(relative(root, path))}` : escapeGlob(path)})`
+  })
+}

@@ -1,0 +1,41 @@
+import { resolve } from 'node:path'
+import type { Inspection, MemberSpec, Swarm } from '../../core/index.js'
+import { readLine, type Line } from './shell/line.js'
+import { findHazard } from './shell/searches.js'
+
+const KEY = 'permission-rules'
+
+export interface InspectedLine extends Line {
+  /** A denied file that one of its searches would read. */
+  finds?: string
+}
+
+export const lineOf = ({ facts }: Pick<Inspection, 'facts'>): InspectedLine | undefined =>
+  facts?.[KEY] as InspectedLine | undefined
+
+/** Reads a shell line where the member runs, since only there can its paths be resolved. `isDenied` is absent if no rule denies a read. */
+export async function inspectLine(
+  { system: { fs, env } }: Swarm,
+  call: Inspection,
+  member: MemberSpec,
+  isDenied?: (path: string) => boolean,
+): Promise<Inspection> {
+  const { command, cwd } = call.input
+  const line: InspectedLine =
+    typeof command === 'string'
+      ? readLine(command, fs, typeof cwd === 'string' ? resolve(member.cwd, cwd) : member.cwd, env.HOME)
+      : { parts: [], doubt: 'It names no command.' }
+  for (const part of line.parts) {
+    for (const search of part.searches.filter(({ links }) => links || isDenied)) {
+      const { denied, outside } = await findHazard(fs, search, member.roots.read, isDenied ?? (() => false))
+      line.finds ??= denied
+      if (outside) part.names.push(outside)
+    }
+  }
+  return {
+    ...call,
+    paths: [...new Set([...call.paths, ...line.parts.flatMap(({ names, writes }) => [...names, ...writes])])],
+    commands: line.parts.filter(({ argv }) => argv.length > 0).map(({ argv, text }) => ({ argv, text })),
+    facts: { ...call.facts, [KEY]: line },
+  }
+}
