@@ -96,7 +96,7 @@ test('three requests wait at once, are answered in any order, and only once, and
   await run
 
   expect(race[1].reason.message).toContain('already rejected by ui-false')
-  expect(team.ran.toSorted()).toEqual(rest.map(({ workerName }) => workerName).toSorted())
+  expect(team.ran.toSorted()).toEqual(rest.map(({ workerName }) => `run ${workerName}`).toSorted())
 })
 
 test('a request that nobody answers is rejected after approvalTimeout', async () => {

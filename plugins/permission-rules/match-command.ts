@@ -27,6 +27,16 @@ const lettersOf = (word: string): string[] =>
  */
 export function restrictsPart(rule: Rule, { argv, unknown }: Part): 'yes' | 'maybe' | undefined {
   if (rule.kind !== 'command' || !rule.words || argv[0] === undefined) return undefined
+  // Most rules are about something else.
+  const last = rule.words.at(-1) ?? ''
+  if (
+    rule.words.length > 1 &&
+    unknown.length === 0 &&
+    !argv.includes(last) &&
+    !last.startsWith('-') &&
+    !rule.words[0]?.includes('=')
+  )
+    return undefined
   const start = rule.words.findIndex((word) => !/^\w+=/.test(word))
   const name = rule.words[start] ?? ''
   if (!argv[0].endsWith(basename(name)) || basename(argv[0]) !== basename(name)) return undefined
