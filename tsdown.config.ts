@@ -35,7 +35,12 @@ const licences: Rolldown.Plugin = {
 
 const code: UserConfig = {
   ...shared,
-  entry: { ...library, swarm: 'cli/main.ts', 'sandbox-relay': 'plugins/sandbox/relay-main.ts' },
+  entry: {
+    ...library,
+    swarm: 'cli/main.ts',
+    worker: 'cli/worker.ts',
+    'sandbox-relay': 'plugins/sandbox/relay-main.ts',
+  },
   dts: false,
   deps: { alwaysBundle: bundled, onlyBundle: false },
   plugins: [licences],

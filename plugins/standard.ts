@@ -4,6 +4,7 @@ import * as p from './index.js'
 /** On by default, in the order that they are applied. */
 export const standardPlugins = (): Plugin[] => [
   p.inProcessBackend(),
+  p.tmuxBackend(),
   p.modelAgent(),
   p.workspaceTools(),
   p.teamTools(),

@@ -1,6 +1,8 @@
 import type { Plugin } from '../../core/index.js'
 import { createFeed } from './feed.js'
 
+export { colorCode, feedItem } from './feed.js'
+
 /** Shows the team's progress as lines, and on a terminal takes messages and answers. */
 export const approvalCli = (): Plugin => ({
   name: 'approval-cli',

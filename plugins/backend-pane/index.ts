@@ -1,0 +1,53 @@
+import { SwarmError, type MemberSpec, type Plugin, type Swarm } from '../../core/index.js'
+import { startPane } from './start.js'
+import { createViews } from './view.js'
+
+/** A terminal that can open panes. The worker, its channel, and noticing its end are done for it. */
+export interface Terminal {
+  /** What `backend` says in a config. */
+  name: string
+  /** Throw, with the fix, if it can't work here. */
+  check?(): void | Promise<void>
+  /** Whether the user is in it, for `backend: 'auto'`. */
+  isCurrent?(): boolean
+  /** Runs `argv`, which is `/bin/sh` and a path, in a new pane. It needs no folder or environment. Calls come one at a time. */
+  open(pane: { member: MemberSpec; argv: string[] }): Pane | Promise<Pane>
+}
+
+export interface Pane {
+  /** Called once the worker has ended, by when the pane may be gone. */
+  close(): void | Promise<void>
+}
+
+/** Runs members as processes of their own, each in a pane of a terminal. */
+export const paneBackend = (terminal: Terminal): Plugin => ({
+  name: `backend-${terminal.name}`,
+  apply: (swarm) => addPaneBackend(swarm, terminal),
+})
+
+function addPaneBackend(swarm: Swarm, terminal: Terminal): void {
+  const views = createViews(swarm)
+  let last: Promise<unknown> = Promise.resolve()
+  const inOrder = <T>(job: () => T | Promise<T>): Promise<T> => {
+    const result = last.then(job)
+    last = result.catch(() => {})
+    return result
+  }
+  const open: Terminal['open'] = async (request) => {
+    const pane = await inOrder(() => terminal.open(request))
+    return { close: () => inOrder(() => pane.close()) }
+  }
+  swarm.backends.add({
+    name: terminal.name,
+    isCurrent: () => swarm.options.configFiles.length > 0 && (terminal.isCurrent?.() ?? false),
+    async check() {
+      if (swarm.options.configFiles.length === 0)
+        throw new SwarmError(
+          'CONFIG',
+          `A worker in a ${terminal.name} pane loads the config file, and this team has none. Use \`swarm up\`, or the in-process backend.`,
+        )
+      await terminal.check?.()
+    },
+    start: (member, signal) => startPane({ swarm, member, signal, open, views }),
+  })
+}
