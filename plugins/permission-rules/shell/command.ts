@@ -70,7 +70,7 @@ export function toPart(
       effects.harmless &&
       variables.every((variable) => HARMLESS_VARIABLE.test(variable)) &&
       names.every(({ length }) => length <= MAX_NAME_CHARS) &&
-      (args.every(({ known }) => known) || args[0]?.value === 'echo'),
+      args.every(({ known, mayGlob }) => known || (args[0]?.value === 'echo' && !mayGlob)),
     wrapped,
     literal,
     names: real(names),

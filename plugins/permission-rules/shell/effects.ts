@@ -32,6 +32,8 @@ function classify(program: Program, args: string[], name: string): Effects {
   const { text, files, only, unsafe, needs, listsWith, maxOperands = Infinity, verbs } = program
   const hasSafeOptions =
     !has(parsed, unsafe) &&
+    !hidesOption(args, unsafe) &&
+    !args.some((arg) => program.misread?.test(arg)) &&
     (!only || options.every((option) => [only, text, files].some((list) => isListed(list, option.name))))
   if (verbs && operands[0] !== undefined) {
     const verb = Object.hasOwn(verbs, operands[0]) && verbs[operands[0]]
@@ -50,7 +52,10 @@ function classify(program: Program, args: string[], name: string): Effects {
     isListed(text, option.name) && option.name !== '-L' ? [] : inRevision(option.value),
   )
   const search = program.search?.(parsed)
-  const folders = operands.length > 0 && !name.startsWith('git ') ? operands : ['.']
+  const folders =
+    operands.length > 0 && !name.startsWith('git ')
+      ? operands
+      : ['.', ...operands.filter((word) => word.startsWith('..'))]
   const searches = search ? folders.map((folder) => ({ ...search, folder })) : []
   const isNamesOnly =
     name === 'git ls-files' ? options.every((option) => option.name === '-z') : has(parsed, '-l --files-with-matches')
@@ -64,6 +69,10 @@ function classify(program: Program, args: string[], name: string): Effects {
   const lists = name === 'git ls-files' ? [tracked] : /grep$|^rg$/.test(name) && search ? searches : undefined
   return { harmless, names: [...named, ...values], searches, lists: isNamesOnly ? lists : undefined }
 }
+
+/** An option that is not listed may take the next word as its value, even `--`, so an unsafe one counts anywhere. */
+const hidesOption = (args: string[], unsafe: string | undefined): boolean =>
+  args.some((arg, index) => index > 0 && args[index - 1]?.startsWith('-') && isListed(unsafe, arg.replace(/=.*/s, '')))
 
 const OPAQUE: Effects = { harmless: false, names: [], searches: [] }
 

@@ -22,7 +22,7 @@ export const git: Program = {
   needs: '--version',
   verbs: {
     ...Object.fromEntries(
-      'log show diff shortlog whatchanged rev-list diff-tree diff-index diff-files range-diff'
+      'log show diff whatchanged rev-list diff-tree diff-index diff-files range-diff'
         .split(' ')
         .map((verb) => [verb, history]),
     ),
@@ -31,6 +31,7 @@ export const git: Program = {
         .split(' ')
         .map((verb) => [verb, {}]),
     ),
+    shortlog: { ...history, text: '--since --until --after --before --author --committer --grep' },
     blame: { ...history, text: '-L --date --since', files: `${history.files} -S` },
     'ls-files': { text: '-x --exclude', files: '-X --exclude-from' },
     'cat-file': { only: '-p -t -s -e' },
@@ -42,7 +43,7 @@ export const git: Program = {
       ...history,
       isHarmless: ({ operands }) => !operands.some((word) => /^(expire|delete|drop|write)$/.test(word)),
     },
-    stash: { only: '-', needs: '-', verbs: { list: history, show: history } },
+    stash: { misread: /^--$/, only: '-', needs: '-', verbs: { list: history, show: history } },
     worktree: { only: '-', verbs: { list: {} } },
     submodule: { only: '-', verbs: { status: {} } },
     // Other keys may hold a token, and may come from the user's own files.

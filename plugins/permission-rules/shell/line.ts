@@ -111,6 +111,12 @@ export function readLine(source: string, fs: FileSystem, cwd: string, home: stri
       children(node)
       if (node.type === 'While' || node.type === 'Function') mayBeIn(before)
     }
+    // A `cd` does not run if its input can't be opened.
+    if (
+      (node.type === 'Command' || node.type === 'Redirected') &&
+      node.redirects.some(({ operator }) => operator.startsWith('<'))
+    )
+      mayBeIn(before)
   }
 
   function command(node: Command, fed?: Search[]): Search[] | undefined {
@@ -169,7 +175,8 @@ export function readLine(source: string, fs: FileSystem, cwd: string, home: stri
       values.length > 0 &&
       values.length <= 300 &&
       values.every(({ known }) => known)
-    if (!isKnown) add(`for ${node.name.text}`, {})
+    const names = values.filter(({ isFile }) => isFile).map(({ value }) => value)
+    if (!isKnown || names.length > 0) add(`for ${node.name.text}`, { harmless: isKnown, names })
     for (const value of isKnown ? values : [undefined]) {
       const folders = scope.cwds
       if (value) scope.variables = new Map([...variables, [node.name.text, value.value]])

@@ -125,6 +125,27 @@ test('what may write, run something or read outside is asked', async () =>
     find . -type f | xargs cat
     ls() { touch marker; }; ls
     echo $((x))
+    xxd -ps README.md out
+    xxd README.md -p
+    git shortlog -sn --output=out HEAD
+    git stash -- list
+    sort --random-source -- -o out README.md
+    tree -Lo 2 out2
+    tar Iv ./script -tf a.tar
+    hexdump -f/outside/notes.txt README.md
+    strings @/outside/notes.txt
+    diff -N --from-file=. src
+    grep -r --include='*.ts' --incl='.e*' KEY .
+    grep -r --exclude-from=README.md --include='*.ts' KEY .
+    cd src && git grep --untracked --no-exclude-standard KEY ..
+    jq --arg a --arg . /outside/notes.txt
+    jq -n '$ ENV'
+    cd src < missing; cat ../outside/notes.txt
+    { cd src; } < missing; cat ../outside/notes.txt
+    echo $PWD/../*
+    for f in /outside/*; do echo $f; done
+    yarn --version
+    rg -t sh KEY
   `,
       'ask',
     ),

@@ -20,6 +20,10 @@ export interface Program {
   maxOperands?: number
   /** The first operand is one of these. Any other is not harmless. */
   verbs?: Record<string, Program>
+  /** It does not split arguments as getopt does, so it is harmless only if no argument matches this. */
+  misread?: RegExp
+  /** Its options end at the first operand. */
+  optionsFirst?: boolean
   isHarmless?(parsed: Parsed): boolean
   /** Set if it reads the files inside the folders that it is given. */
   search?(parsed: Parsed): Omit<Search, 'folder'> | undefined
@@ -63,7 +67,11 @@ export const valuesOf = ({ options }: Parsed, list: string): string[] =>
   options.flatMap(({ name, value }) => (isListed(list, name) ? (value ?? []) : []))
 
 /** Splits arguments as getopt does. With `stopsAtOperand`, the first operand and all after it are operands. */
-export function parseArgs(args: string[], program: Program, stopsAtOperand = Boolean(program.verbs)): Parsed {
+export function parseArgs(
+  args: string[],
+  program: Program,
+  stopsAtOperand = Boolean(program.verbs ?? program.optionsFirst),
+): Parsed {
   const parsed: Parsed = { options: [], operands: [] }
   const takesValue = (name: string): boolean => isListed(program.text, name) || isListed(program.files, name)
   for (let index = 0; index < args.length; index++) {

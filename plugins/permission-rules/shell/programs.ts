@@ -22,18 +22,29 @@ const grep: Program = {
   files: '-f --file --exclude-from',
   unsafe: '-R --dereference-recursive -d --directories -D --devices -S',
   script: '-e --regexp -f --file',
+  // A shortened filter would go unseen by `search`.
+  misread: /^--(inc|exc)(?!lude(-dir|-from)?(=|$))/,
   search: (parsed) =>
     has(parsed, '-r --recursive')
       ? {
           hidden: true,
           ignored: true,
           // Where both kinds are given, their order decides.
-          only: valuesOf(parsed, '--exclude').length > 0 ? [] : valuesOf(parsed, '--include'),
+          only: valuesOf(parsed, '--exclude --exclude-from').length > 0 ? [] : valuesOf(parsed, '--include'),
           except: valuesOf(parsed, '--include').length > 0 ? [] : valuesOf(parsed, '--exclude'),
           exceptFolders: valuesOf(parsed, '--exclude-dir'),
         }
       : undefined,
 }
+
+/** The names that ripgrep's common types match. Any other type is taken to match every name. */
+const RG_TYPES = new Map([
+  ['ts', '*.ts *.tsx *.cts *.mts'],
+  ['js', '*.js *.jsx *.cjs *.mjs *.vue'],
+  ['py', '*.py *.pyi'],
+  ['rust', '*.rs'],
+  ['go', '*.go'],
+])
 
 const rg: Program = {
   text: '-e --regexp -g --glob --iglob -t --type -T --type-not -m --max-count -A -B -C --after-context --before-context --context -d --max-depth -M --max-columns -r --replace --color --sort --sortr -j --max-filesize -E --encoding',
@@ -42,11 +53,16 @@ const rg: Program = {
   script: '-e --regexp -f --file --files --type-list',
   search(parsed) {
     if (parsed.options.some(({ name }) => name === '--files' || name === '--type-list')) return undefined
-    // A glob brings in what is hidden or ignored.
+    // A glob brings in what is hidden or ignored, and a type what is hidden.
     const globs = valuesOf(parsed, '-g --glob --iglob').filter((glob) => !glob.startsWith('!'))
     const isWide =
       globs.length > 0 || parsed.options.some(({ name }) => /^(-u|--unrestricted|--no-ignore|--ignore-file)/.test(name))
-    return { hidden: isWide || has(parsed, '-. --hidden'), ignored: isWide, only: globs }
+    const types = valuesOf(parsed, '-t --type').flatMap((type) => (RG_TYPES.get(type) ?? '*').split(' '))
+    return {
+      hidden: isWide || has(parsed, '-. --hidden -t --type'),
+      ignored: isWide,
+      only: globs.length > 0 ? globs : types,
+    }
   },
 }
 
@@ -56,7 +72,9 @@ export const PROGRAMS = new Map<string, Program>(
       'echo true false : pwd whoami id uname arch nproc uptime basename dirname seq expr tr sleep which type',
       TEXT,
     ),
-    ...each('cat tac nl rev comm cmp paste join fold expand unexpand od hexdump strings realpath readlink df', {}),
+    ...each('cat tac nl rev comm cmp paste join fold expand unexpand od realpath readlink df', {}),
+    hexdump: { files: '-f --format-file' },
+    strings: { misread: /^@/ },
     ...each('md5sum sha1sum sha256sum sha512sum shasum cksum b2sum', { unsafe: '-c --check' }),
     ...each('grep egrep fgrep', grep),
     ...each('head tail', { text: '-n -c --lines --bytes' }),
@@ -78,7 +96,6 @@ export const PROGRAMS = new Map<string, Program>(
       VERSION,
     ),
     ...each('npm pnpm', manager(each('ls list ll why explain root prefix', LISTING))),
-    yarn: manager({}),
     ...each(
       'pip pip3',
       manager(each('list show freeze check', { operands: 'text', only: '-f --files -v', text: '--format' })),
@@ -111,7 +128,11 @@ export const PROGRAMS = new Map<string, Program>(
     },
     hostname: { only: '-s -f', maxOperands: 0 },
     ls: { text: '-I --ignore', unsafe: '-L --dereference' },
-    tree: { text: '-L -I -P', unsafe: '-o -l -R -H --fromfile --infofile --gitfile' },
+    tree: {
+      misread: /^-[a-zA-Z]*[LIP][a-zA-Z]/,
+      text: '-L -I -P',
+      unsafe: '-o -l -R -H --fromfile --infofile --gitfile',
+    },
     du: { text: '-d --max-depth --exclude', files: '-X', unsafe: '-L --dereference --files0-from' },
     stat: { text: '-c --format --printf' },
     file: { unsafe: '-C --compile -f --files-from -m --magic-file -M -z -Z --uncompress' },
@@ -123,12 +144,12 @@ export const PROGRAMS = new Map<string, Program>(
       unsafe: '-o --output -T --temporary-directory --compress-program --files0-from',
     },
     uniq: { text: '-f -s -w', maxOperands: 1 },
-    xxd: { text: '-l -s -c -g', only: '-p -u -b -i', maxOperands: 1 },
+    xxd: { misread: /^-[a-z]{2}/, optionsFirst: true, text: '-l -s -c -g', only: '-p -u -b -i', maxOperands: 1 },
     base64: { text: '-w', only: '-d -D --decode' },
     diff: {
       text: '-U -C -x --exclude -I -W --label',
-      files: '-X --exclude-from --from-file --to-file',
-      unsafe: '-l --paginate',
+      files: '-X --exclude-from',
+      unsafe: '-l --paginate --from-file --to-file',
       search: () => ({ hidden: true, ignored: true, links: true }),
     },
     sed: {
@@ -138,16 +159,18 @@ export const PROGRAMS = new Map<string, Program>(
       isHarmless: (parsed) => [...valuesOf(parsed, '-e --expression'), parsed.script ?? ''].every(isHarmlessSed),
     },
     jq: {
-      text: '--arg --argjson --indent',
-      only: '-r -c -e -s -n -S -j -R -a -M -C --raw-output --compact-output --slurp --sort-keys --tab --null-input --exit-status',
+      // `--arg` takes two words, so none is skipped: all but the first are judged as files.
+      only: '--arg --argjson --indent -r -c -e -s -n -S -j -R -a -M -C --raw-output --compact-output --slurp --sort-keys --tab --null-input --exit-status',
       script: '',
       isHarmless: ({ script, operands }) =>
-        !/(?<![.\w])env\b|\$ENV|\b(import|include|modulemeta)\s*["(]/.test([script, ...operands].join(' ')),
+        !/(?<![.\w])env\b|\bENV\b|\b(import|include|modulemeta)\s*["(#]/.test([script, ...operands].join(' ')),
     },
     tar: {
       files: '-f --file',
       only: '-t --list -v -z -j -J',
       needs: '-t --list',
+      // A first operand is a cluster of options.
+      maxOperands: 0,
       isHarmless: (parsed) => !valuesOf(parsed, '-f --file').join().includes(':'),
     },
     unzip: { only: '-l', needs: '-l' },

@@ -8,6 +8,8 @@ export interface Arg {
   known: boolean
   /** A glob gave it, so it is a file whatever the program makes of it. */
   isFile?: boolean
+  /** It is not known, and has a wildcard that could list any folder. */
+  mayGlob?: boolean
 }
 
 export interface Scope {
@@ -24,7 +26,7 @@ const [ANY, ONE] = ['\0*', '\0?']
 
 /** What bash would make of a word, as far as that can be told without running anything. */
 export function expand(word: Word, scope: Scope): Arg[] {
-  const unknown = [{ value: word.text, known: false }]
+  const unknown = [{ value: word.text, known: false, mayGlob: word.parts?.some(({ type }) => type === 'Glob') }]
   let texts = word.parts ? join(word.parts, scope, false) : [word.value]
   if (word.text.startsWith('~')) {
     const home = /^~(\/|$)/.test(word.text) ? scope.variables.get('HOME') : undefined
