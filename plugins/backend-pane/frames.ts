@@ -39,9 +39,11 @@ export function splitChannel(whole: Channel, onPane: (frame: PaneFrame) => void,
   return {
     ...whole,
     listen(onFrame, onClose) {
-      listeners = [onFrame, onClose]
-      for (const frame of early.splice(0)) onFrame(frame)
-      if (isClosed) onClose()
+      queueMicrotask(() => {
+        listeners = [onFrame, onClose]
+        for (const frame of early.splice(0)) onFrame(frame)
+        if (isClosed) onClose()
+      })
     },
   }
 }
