@@ -49,15 +49,17 @@ function openScreen(send: (frame: PaneFrame) => void): (text: string) => void {
   function release(): void {
     const text = held ?? ''
     ;[held, isMidLine] = [undefined, false]
+    lines.setPrompt('')
     stdout.write('\r\x1b[K')
     show(text)
   }
 
-  const lines = createInterface({ input: stdin, output: stdout, prompt: '> ' })
+  const lines = createInterface({ input: stdin, output: stdout, prompt: '' })
   stdin.prependListener('data', () => {
     if (held !== undefined) return
     held = ''
     if (isMidLine) stdout.write('\n')
+    lines.setPrompt('> ')
     lines.prompt(true)
   })
   stdin.on('data', () => lines.line === '' && release())
