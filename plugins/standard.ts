@@ -5,6 +5,7 @@ import * as p from './index.js'
 export const standardPlugins = (): Plugin[] => [
   p.inProcessBackend(),
   p.tmuxBackend(),
+  p.iterm2Backend(),
   p.modelAgent(),
   p.workspaceTools(),
   p.teamTools(),
