@@ -13,6 +13,8 @@ export interface Disk {
   /** Replaces a file whole: a crash leaves the old content or the new. */
   replace(path: string, text: string): void
   remove(path: string): void
+  /** Stops the team, which can't go on with state that it can't read. */
+  fail(error: SwarmError): void
 }
 
 export function createDisk(parts: Pick<Disk, 'fs' | 'redact' | 'warn'>, onFailure: (error: SwarmError) => void): Disk {
@@ -35,6 +37,7 @@ export function createDisk(parts: Pick<Disk, 'fs' | 'redact' | 'warn'>, onFailur
 
   return {
     ...parts,
+    fail: onFailure,
     append: (path, text) => write(path, () => fs.appendFileSync(path, redact(text), { mode: 0o600 })),
     replace: (path, text) =>
       write(path, () => {

@@ -1,4 +1,5 @@
 import type * as z from 'zod'
+import { SwarmError } from '../errors.js'
 import type { FileSystem } from '../system.js'
 import { parseStored, type Disk } from './disk.js'
 import { dropTornLine, linesFrom, placeOf, type Line } from './lines.js'
@@ -14,7 +15,15 @@ export interface Store<T> {
 export function openLog<T>(disk: Disk, path: string, schema: z.ZodType<T>): Store<T> {
   let isWhole = false
   return {
-    read: () => readLog(disk.fs, path, schema),
+    *read() {
+      try {
+        yield* readLog(disk.fs, path, schema)
+      } catch (error) {
+        // A policy tap that throws only denies its call, and the run would end as done.
+        if (error instanceof SwarmError) disk.fail(error)
+        throw error
+      }
+    },
     append(entry) {
       if (!isWhole) dropTornLine(disk, path)
       isWhole = true
