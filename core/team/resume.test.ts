@@ -121,3 +121,40 @@ test('state in a newer format is refused, untouched', async () => {
 
   expect([team.read(`${TEAM}/config.json`), team.fs.readdirSync(`${TEAM}/host`)]).toEqual([newer, locks])
 })
+
+test('a turn that is cut off before it stores anything does not repeat the last report', async () => {
+  const team = await testTeam({
+    members: [{ name: 'ann', prompt: 'Go' }],
+    scripts: { ann: [say('FIRST'), say('SECOND')] },
+  })
+  let turns = 0
+  team.hooks.onTurnStart.tap('test', ({ name }) => {
+    if (name === 'ann' && ++turns === 2) throw new Error('Cut off.')
+  })
+  const run = team.run('Go', { stay: true })
+  await expect.poll(() => team.model.told('lead')).toContain('FIRST')
+  await team.send({ from: 'user', to: 'ann', text: 'More' })
+  await expect.poll(() => team.members.get('ann').state).toBe('failed')
+
+  await team.send({ from: 'user', to: 'ann', text: 'Again' })
+
+  await expect.poll(() => team.model.told('lead')).toContain('SECOND')
+  team.end('stopped')
+  await run
+  const reports = team.events.filter(({ message }) => message?.type === 'report')
+  expect(reports.map(({ message }) => message.text)).toEqual(['FIRST', 'SECOND'])
+})
+
+test('mail that the first host accepts while it opens outlasts that host', async () => {
+  const team = await testTeam()
+  team.hooks.onStart.tapPromise('test', async () => {
+    await team.send({ from: 'user', to: 'team-lead', text: 'EARLY' })
+    throw new Error('Cut off.')
+  })
+  await expect(team.run('GOAL')).rejects.toThrow('Cut off.')
+  const next = await team.restart()
+
+  await next.run('GOAL')
+
+  expect(['EARLY', 'GOAL'].map((text) => count(next.model.told('lead'), text))).toEqual([1, 1])
+})

@@ -57,9 +57,12 @@ export async function runTeam(
   try {
     openTeamFile(host, fresh)
     recordTeamName(host.disk, host.paths, host.wantedName, host.name)
-    const resumed = host.file.run.number > 0
+    const storedRun = host.file.run
+    const resumed = storedRun.number > 0
     const isNewRun = chooseRun(host, goal && host.secrets.redact(goal))
     const gone = await openRoster(host, specs, isNewRun)
+    // Mail is accepted from here on, so the roster must last. The run is saved only once its goal is.
+    if (!resumed) saveTeam(host, storedRun)
     host.phase = 'opening'
     await callHook(host.hooks.onStart, { signal: host.signal, onClose: (cleanUp) => void cleanUps.push(cleanUp) })
     checkToolNames(host)

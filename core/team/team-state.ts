@@ -24,8 +24,8 @@ export function openTeamFile(host: Host, fresh: boolean): void {
   }
   host.file = stored && !fresh ? stored : newTeamFile(host, stored)
   host.file.description = host.config.description
-  // Run 0 has no history. Saving it first means that a crash halfway through --fresh can't leave half a team.
-  if (host.file.run.number === 0) {
+  // A team with no roster has no history. Saving it first means that a crash halfway through --fresh can't leave half a team.
+  if (host.file.members.length === 0) {
     disk.replace(teamFilePath(paths), toJson(host.file))
     if (stored) for (const path of forgettable(paths)) disk.remove(path)
   }
@@ -80,14 +80,14 @@ function renameFiles({ disk: { fs }, paths }: Host, from: string, to: string): v
 export const storedRecords = (host: Host): Map<string, MemberRecord> =>
   new Map(host.file.members.map((record) => [nameKey(record.name), record]))
 
-export function saveTeam(host: Host): void {
+export function saveTeam(host: Host, run: TeamFile['run'] = host.file.run): void {
   clearTimeout(host.saveTimer)
   host.saveTimer = undefined
   host.file.members = [...host.members.values()].map(({ record, phase }) => ({
     ...record,
     isActive: phase === 'working' && !host.signal.aborted,
   }))
-  host.disk.replace(teamFilePath(host.paths), toJson(host.file))
+  host.disk.replace(teamFilePath(host.paths), toJson({ ...host.file, run }))
 }
 
 /** For `isActive`, which changes often and which resume does not need. */

@@ -6,6 +6,7 @@ import { deliver } from '../mail/post.js'
 import type { TurnEnd } from '../plugin/hook-types.js'
 import { callHook } from '../plugin/hooks.js'
 import { newController } from '../runtime/serve.js'
+import { readTail } from '../store/transcript.js'
 import { abortable, soon } from '../waiting.js'
 import { endStep } from './handlers.js'
 import type { Host } from './host.js'
@@ -51,7 +52,9 @@ export const reportId = ({ record, progress }: Member): string => `report-${reco
 
 async function takeTurn(host: Host, member: Member, link: Link, turn: ActiveTurn): Promise<void> {
   const { spec, inbox } = member
-  const resumed = member.progress.turn !== undefined
+  // A turn that was cut off before it stored anything starts anew, or the last turn's reply would pass for its own.
+  const resumed =
+    member.progress.turn !== undefined && readTail(host.disk.fs, member.transcript).mark?.turn !== undefined
   const seqAtStart = inbox.nextSeq
   member.progress.turn ??= { onlyPeers: true, toldLead: false }
   member.refusal = undefined
