@@ -12,5 +12,7 @@ export const standardPlugins = (): Plugin[] => [
   p.permissionRules(),
   p.plans(),
   p.control(),
+  p.taskList(),
+  p.worktrees(),
   p.approvalCli(),
 ]

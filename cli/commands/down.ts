@@ -1,7 +1,9 @@
+import fs from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { printable, SwarmError } from '../../core/index.js'
 import { identifyProcess } from '../../core/process/identify.js'
 import { removeStaleSocket } from '../../plugins/control/index.js'
+import { placesOf } from '../../plugins/worktrees/index.js'
 import { print } from '../exit.js'
 import { hostFor, refuseMembers, requireTeam, unlessDisconnected } from '../host.js'
 
@@ -38,4 +40,9 @@ export async function deleteTeam(): Promise<void> {
   await team.delete()
   print(`Deleted team ${team.name}: its histories, mail, tasks, approvals and audit log.`)
   print(`Memory and worktrees stay. The project's state is in ${printable(team.paths.project)}.`)
+  const { folder, branch } = placesOf(fs, team.name, team.paths)
+  if (fs.existsSync(folder))
+    print(
+      printable(`Its worktrees are in ${folder}, on the branches ${branch('*')}. \`git worktree remove\` removes one.`),
+    )
 }

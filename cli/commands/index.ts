@@ -18,6 +18,7 @@ export const commands: CommandModule[] = [
         json: { type: 'boolean', describe: 'Print one JSON event a line' },
         stay: { type: 'boolean', describe: 'Go on when the team is quiet, until `swarm down`' },
         detach: { type: 'boolean', describe: 'Stay, in the background' },
+        check: text('A command that must pass on the result, once the team is quiet'),
         'report-start': { type: 'boolean', hidden: true },
         approvals: {
           choices: ['ask', 'wait', 'deny'] as const,

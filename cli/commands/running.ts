@@ -14,6 +14,15 @@ export const teamCommands: CommandModule[] = [
       .positional('name', { type: 'string' })
       .options({ json, follow: { type: 'boolean', alias: 'f', describe: 'Go on until the team ends' } }),
   ).runs(async () => (await import('./logs.js')).logs),
+  command('tasks', 'List the tasks', (yargs) => yargs.options({ json })).runs(
+    async () => (await import('./tasks.js')).tasks,
+  ),
+  command('diff [name]', 'Show the landed work that you have not merged, or what a member has not landed', (yargs) =>
+    yargs.positional('name', { type: 'string' }),
+  ).runs(async () => (await import('./merge.js')).diff),
+  command('merge', 'Merge the landed work into your branch', (yargs) => yargs).runs(
+    async () => (await import('./merge.js')).merge,
+  ),
   command('send <name> [text..]', 'Write to a member, or to "all"', (yargs) =>
     yargs.positional('name', required).positional('text', words),
   ).runs(async () => (await import('./steer.js')).send),

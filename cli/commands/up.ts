@@ -1,5 +1,6 @@
 import { constants } from 'node:os'
 import { messageOf, type RunStatus, type Team } from '../../core/index.js'
+import { addCheck } from '../check.js'
 import { wordsOf, type Rest } from '../command.js'
 import { detach, reportStart } from '../detach.js'
 import { print, UsageError } from '../exit.js'
@@ -16,6 +17,7 @@ interface UpArgs extends Rest {
   json?: boolean
   approvals?: 'ask' | 'wait' | 'deny'
   stay?: boolean
+  check?: string
   detach?: boolean
   reportStart?: boolean
 }
@@ -30,7 +32,7 @@ const EXIT_CODES: Record<RunStatus, number> = {
 }
 
 export async function up(args: UpArgs): Promise<number> {
-  const { config, model, backend, fresh, json } = args
+  const { config, model, backend, fresh, json, check } = args
   const isTerminal = !json && !args.detach && process.stdin.isTTY && process.stdout.isTTY
   const approvals = args.approvals ?? (args.stay || args.detach ? 'wait' : isTerminal ? 'ask' : 'deny')
   if (approvals === 'ask' && !isTerminal) throw new UsageError('--approvals ask needs a terminal. Use wait or deny.')
@@ -42,12 +44,13 @@ export async function up(args: UpArgs): Promise<number> {
   })
   const goal = wordsOf(args.goal, args)
   if (args.detach) {
-    const flags = Object.entries({ config, model, backend, fresh, json, approvals, stay: true })
+    const flags = Object.entries({ config, model, backend, fresh, json, check, approvals, stay: true })
       .filter(([, value]) => value !== undefined)
       .map(([flag, value]) => `--${flag}=${value}`)
     return detach(team, [...flags, '--', goal], json)
   }
   if (args.reportStart) reportStart(team)
+  if (check) addCheck(team, check)
   if (json) printEvents(team)
   const signalled = stopOnSignals(team)
   const result = await team.run(goal, { fresh, approvals, stay: args.stay ?? isTerminal })

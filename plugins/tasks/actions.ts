@@ -1,0 +1,167 @@
+import { LEAD, messageOf, type MemberSpec, type Swarm } from '../../core/index.js'
+import type { Board } from './board.js'
+import { brief, isOpen, title, type Task } from './task.js'
+import { mustPass, type Workspaces } from './work.js'
+
+export interface Desk {
+  swarm: Swarm
+  board: Board
+  workspaces?: Workspaces
+  /** Tasks whose completion or release is under way. Nothing else may change them. */
+  settling: Set<string>
+  verifyOf(task: Task): string | undefined
+  /** The host ending is not a member stopping: tasks keep their owners. */
+  isEnding(): boolean
+  /** Call after each change. */
+  changed(): void
+}
+
+const lines = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join('\n')
+
+/** The name of a member that can own a task. */
+export function ownerName({ swarm }: Desk, given: string): string {
+  const { name, state } = swarm.members.get(given)
+  if (state === 'stopped' || state === 'failed') throw new Error(`${name} has ${state}, so it can own no task.`)
+  return name
+}
+
+function checkFree({ board, settling }: Desk, task: Task, name: string): void {
+  if (task.owner && task.owner !== name && isOpen(task)) throw new Error(`Task ${task.id} belongs to ${task.owner}.`)
+  if (!isOpen(task)) throw new Error(`Task ${task.id} is ${task.status}${task.owner ? `, by ${task.owner}` : ''}.`)
+  if (settling.has(task.id)) throw new Error(`Task ${task.id} is being checked or released. Try again later.`)
+  const blockers = board.blockers(task)
+  if (blockers.length > 0)
+    throw new Error(
+      `Task ${task.id} is blocked by ${blockers.slice(0, 10).map(title).join(', ')}. End your turn: mail wakes you when it is ready.`,
+    )
+}
+
+/** Nothing is awaited between the check and the change, so a claim is atomic. */
+export async function claim(desk: Desk, member: MemberSpec, id: string | undefined): Promise<string> {
+  const { board } = desk
+  const own = (): Task | undefined =>
+    board.ownedBy(member.name).find((task) => task.status === 'pending' && board.blockers(task).length === 0)
+  const chosen = id ?? own()?.id ?? board.free.keys().next().value
+  if (chosen === undefined) return 'No task is ready. End your turn: mail wakes you when one is.'
+  checkFree(desk, board.get(chosen), member.name)
+  const task = board.change(board.get(chosen).id, { status: 'in_progress', owner: member.name, told: true })
+  desk.changed()
+  const verify = desk.verifyOf(task)
+  return lines(
+    `You own it now. ${brief(task)}`,
+    verify && `To count as completed it must pass: ${verify}`,
+    await desk.workspaces?.onClaim(member),
+  )
+}
+
+export interface Update {
+  id: string
+  status?: Task['status']
+  owner?: string
+  note?: string
+}
+
+export async function update(desk: Desk, member: MemberSpec, given: Update, signal: AbortSignal): Promise<string> {
+  const { board, swarm } = desk
+  const task = board.get(given.id)
+  const { id } = task
+  if (task.owner && task.owner !== member.name && !member.isLead)
+    throw new Error(`Task ${id} belongs to ${task.owner}. Only its owner or the lead can change it.`)
+  if (desk.settling.has(id)) throw new Error(`Task ${id} is being checked or released. Try again later.`)
+  if (task.status === 'completed' && (given.status || given.owner) && !(member.isLead && given.status === 'pending'))
+    return `Task ${id} is already completed.`
+  const note = given.note ?? task.note
+  if (given.status === 'completed') return complete(desk, { ...task, note }, task.owner ?? member.name, signal)
+
+  const assigned = given.owner ? ownerName(desk, given.owner) : undefined
+  const isDropped = given.owner === '' || (given.status === 'pending' && task.status !== 'pending')
+  const owner =
+    assigned ?? (isDropped ? undefined : (task.owner ?? (given.status === 'in_progress' ? member.name : undefined)))
+  // A task that changes hands waits for its new owner's claim.
+  const status =
+    owner !== task.owner && owner !== member.name && given.status !== 'failed'
+      ? 'pending'
+      : (given.status ?? task.status)
+  if (status === 'in_progress' && task.status !== status) {
+    if (owner !== member.name) throw new Error(`Task ${id} is in progress once ${owner} claims it.`)
+    board.change(id, { note })
+    if (task.owner && task.owner !== owner) board.change(id, { owner })
+    return claim(desk, member, id)
+  }
+  const former =
+    task.status === 'in_progress' && (owner !== task.owner || status !== task.status) ? task.owner : undefined
+  const where =
+    former && (await whileSettling(desk, id, () => desk.workspaces?.onRelease(task, former, former === member.name)))
+  board.change(id, {
+    status,
+    owner,
+    note: lines(note, where) || undefined,
+    told: owner === task.owner && status === task.status && task.told,
+  })
+  desk.changed()
+  if (former && former !== member.name)
+    await tell(swarm, former, `The lead has taken ${title(task)} from you. Stop working on it.`)
+  if (status === 'failed' && !member.isLead)
+    await tell(swarm, LEAD, lines(`${member.name} has given up on ${title(task)}.`, note, where))
+  return `Task ${id} is ${status}${owner ? `, and belongs to ${owner}` : ''}. ${where ?? ''}`.trim()
+}
+
+async function complete(desk: Desk, task: Task, owner: string, signal: AbortSignal): Promise<string> {
+  const { board, swarm } = desk
+  checkFree(desk, task, owner)
+  if (task.status === 'pending') board.change(task.id, { status: 'in_progress', owner, told: true })
+  const command = desk.verifyOf(task)
+  const verify = async (): Promise<void> =>
+    void (command && (await mustPass(swarm, owner, 'The check', command, { signal })))
+  try {
+    const { spec } = swarm.members.get(owner)
+    const told = await whileSettling(desk, task.id, async () =>
+      desk.workspaces ? desk.workspaces.onComplete(task, spec, verify) : void (await verify()),
+    )
+    board.change(task.id, { status: 'completed', note: task.note })
+    return lines(
+      `Task ${task.id} is completed.`,
+      told,
+      board.free.size > 0 ? 'More tasks are ready: TaskClaim takes the next.' : undefined,
+    )
+  } catch (cause) {
+    throw new Error(`Task ${task.id} is not completed, and stays in progress. ${messageOf(cause)}`, { cause })
+  } finally {
+    desk.changed()
+    await releaseIfGone(desk, owner)
+  }
+}
+
+async function whileSettling<T>({ settling, swarm }: Desk, id: string, work: () => T | Promise<T>): Promise<T> {
+  settling.add(id)
+  return swarm.hold(Promise.resolve(work())).finally(() => settling.delete(id))
+}
+
+/** Frees the open tasks of a member that has stopped, failed or left, and tells the lead. */
+export async function releaseIfGone(desk: Desk, name: string): Promise<void> {
+  const { board, swarm } = desk
+  const owned = board.ownedBy(name).filter(({ id }) => !desk.settling.has(id))
+  if (owned.length === 0 || name === LEAD || desk.isEnding()) return
+  const state = swarm.members.list().find((member) => member.name === name)?.state ?? 'stopped'
+  if (state !== 'stopped' && state !== 'failed') return
+  const freed = await Promise.all(
+    owned.map(async (task) => {
+      const find = (): Promise<string | undefined> | undefined =>
+        desk.workspaces?.onRelease(task, name, false).catch(messageOf)
+      const where = task.status === 'in_progress' ? await whileSettling(desk, task.id, find) : undefined
+      board.change(task.id, {
+        status: 'pending',
+        owner: undefined,
+        told: false,
+        note: lines(task.note, where) || undefined,
+      })
+      return `- ${title(task)} ${where ?? ''}`.trim()
+    }),
+  )
+  desk.changed()
+  await tell(swarm, LEAD, `${name} has ${state}, so these are free again:\n${freed.slice(0, 50).join('\n')}`)
+}
+
+/** The reader may have stopped meanwhile, and then there is nobody to tell. */
+export const tell = (swarm: Swarm, to: string, text: string): Promise<unknown> =>
+  swarm.send({ to, text }).catch(() => {})

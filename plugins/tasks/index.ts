@@ -1,0 +1,119 @@
+import * as z from 'zod'
+import { options, parseOptions, SwarmError, type Plugin, type Swarm } from '../../core/index.js'
+import { releaseIfGone, type Desk } from './actions.js'
+import { Board } from './board.js'
+import { addDeclared, declaredTasks, keysOf } from './declared.js'
+import { createDispatcher, owedTasks, type Dispatcher } from './dispatch.js'
+import { brief, isOpen, LOG, shown, task, title } from './task.js'
+import { addTaskTools, countsOf, listing } from './tools.js'
+import { mustPass, tasksService, type Workspaces } from './work.js'
+
+export { storedTasks, type Task } from './task.js'
+export { mustPass, tasksService } from './work.js'
+
+const NAME = 'tasks'
+const MAX_IN_STATUS = 500
+const schema = options({
+  tasks: declaredTasks.default([]),
+  /** A command that must pass, in the owner's workspace, before a task counts as completed. */
+  verify: z.string().min(1).optional(),
+})
+
+/** The team's shared task list. */
+export const taskList = (given: z.input<typeof schema> = {}): Plugin => ({
+  name: NAME,
+  apply(swarm) {
+    const { tasks: declared, verify } = parseOptions('taskList', schema, given)
+    const nameOf = ownerNames(swarm)
+    for (const { owner } of declared) if (owner) nameOf(owner)
+    const checks = new Map<string | undefined, string | undefined>(
+      keysOf(declared).map((key, index) => [key, declared[index]?.verify]),
+    )
+    let workspaces: Workspaces | undefined
+    let open: { desk: Desk; dispatcher: Dispatcher } | undefined
+    let signal: AbortSignal | undefined
+    const desk = (): Desk => {
+      if (open) return open.desk
+      throw new SwarmError('NOT_RUNNING', 'The task list opens when the team runs.')
+    }
+
+    swarm.provide(tasksService, {
+      isBusy: (name) => open?.desk.board.ownedBy(name).some(({ status }) => status === 'in_progress') ?? false,
+      verify: async (name) => void (verify && (await mustPass(swarm, name, 'The check', verify))),
+      setWorkspaces: (provided) => void (workspaces = provided),
+    })
+    addTaskTools(swarm, desk, (name) => open?.dispatcher.onClaim(name))
+
+    swarm.hooks.onStart.tap(NAME, (team) => void (signal = team.signal))
+    swarm.hooks.onRun.tap(NAME, async ({ isNew }) => {
+      const board = new Board(swarm.store(LOG, task, swarm.paths.tasks))
+      if (isNew && board.nextId > 1) board.retireFinished()
+      addDeclared(board, declared, nameOf)
+      const made: Desk = {
+        swarm,
+        board,
+        workspaces,
+        settling: new Set(),
+        verifyOf: (each) => checks.get(each.declared) ?? verify,
+        isEnding: () => signal?.aborted ?? false,
+        changed() {
+          swarm.emit({ type: 'plugin', plugin: NAME, data: 'changed' })
+          if (!signal?.aborted) open?.dispatcher.dispatch()
+        },
+      }
+      open = { desk: made, dispatcher: createDispatcher(made) }
+      for (const owner of new Set(board.all().flatMap((each) => each.owner ?? []))) await releaseIfGone(made, owner)
+      open.dispatcher.dispatch()
+    })
+    swarm.hooks.onEvent.tap(NAME, (event) => {
+      if (!open || signal?.aborted) return undefined
+      if (event.type === 'turn_end') open.dispatcher.onTurnEnd(event.member)
+      if (event.type === 'member_removed') return swarm.hold(releaseIfGone(open.desk, event.member))
+      if (event.type !== 'member_changed') return undefined
+      const { name, state } = event.member
+      open.dispatcher.onMember(event.member)
+      if (state !== 'working' && state !== 'waiting') open.dispatcher.dispatch()
+      return state === 'stopped' || state === 'failed' ? swarm.hold(releaseIfGone(open.desk, name)) : undefined
+    })
+    swarm.hooks.onLeave.tap(NAME, ({ name }) => {
+      const owned = desk().board.ownedBy(name)
+      if (owned.length > 0)
+        throw new Error(`You still own ${owned.map(title).join(', ')}. Complete it, or give it back, first.`)
+    })
+    swarm.hooks.onQuiet.tap(NAME, (quiet) => ({ ...quiet, owed: [...quiet.owed, ...owedTasks(desk())] }))
+    swarm.status.add('Tasks', (member) => {
+      const all = open?.desk.board.all() ?? []
+      if (all.length === 0) return undefined
+      if (!member)
+        return {
+          text: countsOf(all),
+          data: {
+            total: all.length,
+            completed: all.filter(({ status }) => status === 'completed').length,
+            tasks: all.slice(-MAX_IN_STATUS).map((each) => ({ ...shown(each), description: undefined })),
+          },
+        }
+      const own = desk()
+        .board.ownedBy(member.name)
+        .filter(({ status }) => status === 'in_progress')
+      return {
+        text: [
+          countsOf(all),
+          listing(desk(), all.filter(isOpen)),
+          ...own.map((each) => `You are working on this. ${brief(each)}`),
+        ].join('\n'),
+      }
+    })
+  },
+})
+
+function ownerNames({ config, name: team }: Swarm): (owner: string) => string {
+  const names = config.members.map(({ name }) => name)
+  return (owner) => {
+    const found = names.find((name) =>
+      [name, `${name}@${team}`].some((each) => each.toLowerCase() === owner.toLowerCase()),
+    )
+    if (found) return found
+    throw new SwarmError('CONFIG', `A task's owner, "${owner}", is no member. The config has: ${names.join(', ')}.`)
+  }
+}

@@ -1,0 +1,53 @@
+import { join, relative } from 'node:path'
+import {
+  isInside,
+  SwarmError,
+  type MemberSpec,
+  type PermissionRequest,
+  type Swarm,
+  type Verdict,
+} from '../../core/index.js'
+import { gitIn } from './git.js'
+import { ALL, type Places } from './places.js'
+
+export async function checkRepo(swarm: Swarm, { repo }: Places): Promise<string> {
+  if (!repo)
+    throw new SwarmError(
+      'CONFIG',
+      `Worktrees need a git repo, and ${swarm.paths.root} is in none. Run \`git init\` and commit, or remove \`worktree: true\`.`,
+    )
+  await gitIn(swarm, repo, 'swarm')('rev-parse', '--git-dir')
+  if (!(await gitIn(swarm, repo, 'swarm').attempt('rev-parse', '-q', '--verify', 'HEAD')))
+    throw new SwarmError('CONFIG', `Worktrees start from a commit, and ${repo} has none. Make a first commit.`)
+  return repo
+}
+
+/** Moves a member's folder and workspace from the user's checkout to its worktree. */
+export function inWorktree(spec: MemberSpec, repo: string, worktreePath: string): MemberSpec {
+  if (!isInside(repo, spec.cwd))
+    throw new SwarmError('CONFIG', `Its cwd, ${spec.cwd}, is outside the repo, so it can have no worktree.`)
+  const move = (path: string): string => (isInside(repo, path) ? join(worktreePath, relative(repo, path)) : path)
+  return { ...spec, worktreePath, cwd: move(spec.cwd), roots: { ...spec.roots, write: spec.roots.write.map(move) } }
+}
+
+/** An edit in a checkout that is not the member's own is refused, with the path that was meant. */
+export function wrongCheckout(
+  { repo, folder, worktree }: Places,
+  { access, paths, cwd, workerName }: PermissionRequest,
+): Verdict | undefined {
+  if (access !== 'edit' || !repo) return undefined
+  const own = isInside(worktree(workerName), cwd) ? worktree(workerName) : repo
+  for (const path of paths) {
+    const other = isInside(folder, path)
+      ? worktree(relative(folder, path).split('/')[0] ?? ALL)
+      : isInside(repo, path)
+        ? repo
+        : own
+    if (other !== own)
+      return {
+        behavior: 'deny',
+        reason: `${path} is not in your checkout. Yours is ${join(own, relative(other, path))}`,
+      }
+  }
+  return undefined
+}

@@ -1,0 +1,91 @@
+import { LEAD, messageOf, USER, type MemberSpec, type Swarm } from '../../core/index.js'
+import { tasksService } from '../tasks/index.js'
+import type { Landing } from './landing.js'
+import { ALL, type Places } from './places.js'
+
+const NAME = 'worktrees'
+
+/** When work lands and is brought in: at tasks, turns and mail. */
+export function tapHandovers(swarm: Swarm, landing: Landing, places: Places): void {
+  const failures = new Map<string, number>()
+  const all = places.branch(ALL)
+
+  /** A failure goes back to its author, and the second in a row to the lead too. */
+  async function land(
+    name: string,
+    message: string,
+    verify: () => Promise<void>,
+    onlyIfChanged?: boolean,
+  ): Promise<boolean> {
+    try {
+      const hasLanded = await swarm.hold(landing.land(name, message, verify, onlyIfChanged))
+      failures.delete(name)
+      if (hasLanded) swarm.emit({ type: 'notice', level: 'info', member: name, text: `Landed on ${all}: ${message}` })
+      return hasLanded
+    } catch (error) {
+      failures.set(name, (failures.get(name) ?? 0) + 1)
+      if (failures.get(name) === 2 && name !== LEAD)
+        await swarm.send({
+          to: LEAD,
+          text: `The work of ${name} has twice failed to land. It is in ${places.worktree(name)}.\n${messageOf(error)}`,
+        })
+      throw error
+    }
+  }
+
+  /** Lands the changes of a member that holds no task. Says why it could not, and whether the author has had its chance. */
+  async function landLoose({ name, worktreePath }: MemberSpec): Promise<{ why: string; isFinal: boolean } | undefined> {
+    const tasks = swarm.use(tasksService)
+    if (!worktreePath || tasks?.isBusy(name)) return undefined
+    return land(name, `Changes by ${name}`, async () => tasks?.verify(name), true).then(
+      () => undefined,
+      (error: unknown) => ({ why: messageOf(error), isFinal: (failures.get(name) ?? 0) > 1 }),
+    )
+  }
+  const notLanded = (text: string, name: string): string =>
+    `${text}\n[The changes of ${name} have not landed. They are in ${places.worktree(name)}.]`
+
+  const update = (member: MemberSpec): Promise<string | undefined> =>
+    landing.update(member).then(
+      () => undefined,
+      (error: Error & { code?: string }) => (error.code === 'CONFLICT' ? error.message : Promise.reject(error)),
+    )
+
+  swarm.hooks.onTurnStart.tap(NAME, async (member) => {
+    const conflict = member.worktreePath && (await update(member))
+    if (conflict) await swarm.send({ to: member.name, text: conflict, delivery: 'silent' })
+  })
+  swarm.hooks.onMessage.tap(NAME, async (message) => {
+    const failure = message.from === USER ? undefined : await landLoose(swarm.members.get(message.from).spec)
+    if (failure && !failure.isFinal)
+      throw new Error(`The mail was not sent, since your changes could not land. ${failure.why}`)
+    return failure && { ...message, text: notLanded(message.text, message.from) }
+  })
+  swarm.hooks.onTurnEnd.tap(NAME, async (end, member) => {
+    const failure = await landLoose(member)
+    if (!failure) return undefined
+    if (failure.isFinal)
+      return { ...end, report: end.report && { ...end.report, text: notLanded(end.report.text, member.name) } }
+    await swarm.send({
+      to: member.name,
+      text: `Your changes could not land, so your report was held back. Mend this, and report again. ${failure.why}`,
+    })
+    return { ...end, report: undefined }
+  })
+
+  swarm.hooks.onStart.tap(NAME, () =>
+    swarm.use(tasksService)?.setWorkspaces({
+      onClaim: async (member) => (member.worktreePath ? update(member) : undefined),
+      async onComplete({ id, subject }, owner, verify) {
+        if (!owner.worktreePath) return void (await verify())
+        return (await land(owner.name, `Task ${id}: ${subject}`, verify))
+          ? `Your work has landed on ${all}.`
+          : undefined
+      },
+      async onRelease({ id }, owner, gaveUp) {
+        const branch = await landing.keep(owner, gaveUp ? `task-${id}` : undefined)
+        return branch && `The partial work of ${owner} is on the branch ${branch}.`
+      },
+    }),
+  )
+}

@@ -1,0 +1,76 @@
+import * as z from 'zod'
+import { LEAD, options, parseOptions, type MemberSpec, type Plugin, type Service } from '../../core/index.js'
+import { checkRepo, inWorktree, wrongCheckout } from './guard.js'
+import { tapHandovers } from './handover.js'
+import { Landing } from './landing.js'
+import { ALL, placesOf, type Places } from './places.js'
+
+export { ALL, placesOf }
+
+const NAME = 'worktrees'
+const schema = options({
+  /** A command that runs in each new worktree, such as `npm ci`. */
+  setup: z.string().min(1).optional(),
+})
+
+/** Gives the project root in a checkout of the landed work, if there is any that the user's checkout lacks. */
+export const landedResult: Service<() => Promise<string | undefined>> = { name: 'worktrees/landed' }
+
+/** Gives members git worktrees of their own, and lands their work on one branch. */
+export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
+  name: NAME,
+  apply(swarm) {
+    const { setup } = parseOptions('worktrees', schema, given)
+    const places = placesOf(swarm.system.fs, swarm.name, swarm.paths)
+    const landing = new Landing(swarm, places, setup)
+    const isDeclared = swarm.config.worktree || swarm.config.members.some(({ worktree }) => worktree)
+    let checked: Promise<string> | undefined
+
+    swarm.provide(landedResult, () => landing.view())
+    swarm.hooks.onSpawn.tap(NAME, async (spec) => {
+      if (!spec.worktree && !places.repo) return undefined
+      const own = spec.worktree
+        ? inWorktree(spec, await (checked ??= checkRepo(swarm, places)), places.worktree(spec.name))
+        : spec
+      // The lead's commands may build and test in the checkout of `all`.
+      const write = [...own.roots.write, ...(spec.isLead && isDeclared ? [places.worktree(ALL)] : [])]
+      return { ...own, roots: { read: [...own.roots.read, places.folder], write } }
+    })
+    swarm.hooks.onPermissionRequest.tap(NAME, (request) => wrongCheckout(places, request))
+    swarm.instructions.add((member) =>
+      isDeclared || member.worktree || (member.isLead && places.repo)
+        ? instructions(member, places, landing.projectIn(ALL))
+        : undefined,
+    )
+    tapHandovers(swarm, landing, places)
+
+    const notice = (text: string): void => swarm.emit({ type: 'notice', level: 'info', text })
+    swarm.hooks.onEvent.tap(NAME, (event) => {
+      if (event.type !== 'member_changed' || !['stopped', 'failed'].includes(event.member.state)) return undefined
+      const { name } = event.member
+      const report = async (): Promise<void> => {
+        const branch = await landing.keep(name)
+        const text = `${name} has work that did not land. It stays on ${branch}, in ${places.worktree(name)}.`
+        if (branch) await swarm.send({ to: LEAD, text, delivery: 'silent' }).then(() => notice(text))
+      }
+      return swarm.hold(report())
+    })
+    swarm.hooks.onStart.tap(NAME, ({ onClose }) =>
+      onClose(async () => {
+        await landing.settled()
+        if (await landing.hasUnmerged())
+          notice(`The landed work is on ${places.branch(ALL)}. \`swarm diff\` shows it, and \`swarm merge\` takes it.`)
+      }),
+    )
+  },
+})
+
+function instructions({ worktreePath }: MemberSpec, { folder, branch }: Places, landed: string): string {
+  const lines = [
+    '# Worktrees',
+    `Members with a worktree work in ${folder}/NAME, which you may read. Their work lands on the branch ${branch(ALL)}, whose checkout, for reading and testing only, is ${landed}. It reaches the project's own folder only when the user merges it.`,
+    worktreePath &&
+      'Change only your own worktree. Your work is committed and landed for you when you complete a task, or, if you hold none, when you send mail or end your turn. Landed work is merged in for you. Do not commit, merge or switch branches.',
+  ]
+  return lines.filter(Boolean).join('\n')
+}

@@ -1,0 +1,21 @@
+import { basename, dirname, join } from 'node:path'
+import type { FileSystem, Swarm } from '../../core/index.js'
+
+/** The name of the branch, and of the checkout, that hold all landed work. No member can have it. */
+export const ALL = 'all'
+
+export interface Places {
+  /** The top of the user's checkout, which may be above the project root. Absent outside a repo. */
+  repo: string | undefined
+  /** Holds the team's worktrees. */
+  folder: string
+  worktree(name: string): string
+  branch(name: string): string
+}
+
+export function placesOf(fs: FileSystem, team: string, { root, home, project }: Swarm['paths']): Places {
+  let repo: string | undefined = root
+  while (repo && !fs.existsSync(join(repo, '.git'))) repo = repo === dirname(repo) ? undefined : dirname(repo)
+  const folder = join(home, 'worktrees', basename(project), team)
+  return { repo, folder, worktree: (name) => join(folder, name), branch: (name) => `swarm/${team}/${name}` }
+}
