@@ -1,4 +1,6 @@
+import * as z from 'zod'
 import { SwarmError, type MemberSpec, type Plugin, type Swarm } from '../../core/index.js'
+import { makeSocketFolder, removeSocketFolder } from '../control/index.js'
 import { startPane } from './start.js'
 import { createViews } from './view.js'
 
@@ -27,6 +29,13 @@ export const paneBackend = (terminal: Terminal): Plugin => ({
 
 function addPaneBackend(swarm: Swarm, terminal: Terminal): void {
   const views = createViews(swarm)
+  // A killed host leaves its panes' folders, so the next one removes them.
+  const folders = swarm.store('pane-folders', z.string(), swarm.paths.team)
+  swarm.hooks.onStart.tap('backend-pane', () => {
+    const stale = [...folders.read()]
+    for (const folder of stale) removeSocketFolder(folder)
+    if (stale.length > 0) folders.replace([])
+  })
   let last: Promise<unknown> = Promise.resolve()
   const inOrder = <T>(job: () => T | Promise<T>): Promise<T> => {
     const result = last.then(job)
@@ -48,6 +57,10 @@ function addPaneBackend(swarm: Swarm, terminal: Terminal): void {
         )
       await terminal.check?.()
     },
-    start: (member, signal) => startPane({ swarm, member, signal, open, views }),
+    start(member, signal) {
+      const folder = makeSocketFolder()
+      folders.append(folder)
+      return startPane({ swarm, member, signal, open, views, folder })
+    },
   })
 }

@@ -12,7 +12,7 @@ import {
   type RunningMember,
   type Swarm,
 } from '../../core/index.js'
-import { makeSocketFolder, removeSocketFolder, socketChannel } from '../control/index.js'
+import { removeSocketFolder, socketChannel } from '../control/index.js'
 import { splitChannel, type PaneFrame } from './frames.js'
 import type { Pane, Terminal } from './index.js'
 import { launcher } from './launcher.js'
@@ -24,6 +24,7 @@ interface Start {
   signal: AbortSignal
   open: Terminal['open']
   views: Views
+  folder: string
 }
 
 const START_MS = 120_000
@@ -33,8 +34,7 @@ const SETTLE_MS = 500
 const LOG_CHARS = 1500
 
 /** Opens a pane, and resolves once its worker has connected. Each has a private folder, with a socket for one connection. */
-export async function startPane({ swarm, member, signal, open, views }: Start): Promise<RunningMember> {
-  const folder = makeSocketFolder()
+export async function startPane({ swarm, member, signal, open, views, folder }: Start): Promise<RunningMember> {
   const server = createServer()
   let pane: Pane | undefined
   let worker: { pid: number; identity?: string } | undefined
