@@ -23,17 +23,21 @@ const LIMIT_MS = 600_000
 
 /** Runs git in a folder. Its commits are made in `author`'s name. */
 export function gitIn({ system, secrets }: Swarm, cwd: string, author: string): Git {
+  const email = 'swarm@localhost'
+  const identity = {
+    GIT_AUTHOR_NAME: author,
+    GIT_AUTHOR_EMAIL: email,
+    GIT_COMMITTER_NAME: author,
+    GIT_COMMITTER_EMAIL: email,
+  }
   async function run(args: string[]): Promise<{ stdout: string; stderr: string; exitCode: number | null }> {
     const { GIT_DIR: _, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...env } = secrets.scrub(system.env)
-    const settings = [...SETTINGS, `user.name=${author}`, 'user.email=swarm@localhost'].flatMap((setting) => [
-      '-c',
-      setting,
-    ])
+    const settings = SETTINGS.flatMap((setting) => ['-c', setting])
     const output = { stdout: '', stderr: '' }
     const { exitCode } = await system.run({
       argv: ['git', ...settings, ...args],
       cwd,
-      env: { ...env, GIT_TERMINAL_PROMPT: '0', GIT_EDITOR: 'true' },
+      env: { ...env, ...identity, GIT_TERMINAL_PROMPT: '0', GIT_EDITOR: 'true' },
       signal: AbortSignal.timeout(LIMIT_MS),
       onOutput: (text, stream) => void (output[stream] += text),
     })
