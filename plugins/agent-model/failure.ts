@@ -33,7 +33,7 @@ const shape = z
   .catch(({ input }) => ({ message: String(input) }) as never)
 
 const OVERFLOW =
-  /prompt is too long|context.(length|window|limit|size)|input token count.*exceeds|maximum.{0,20}(prompt|input) length|request_too_large|reduce the length/i
+  /(prompt|input) (is )?too long|model token limit|max_new_tokens. must be|maximum model length|context.(length|window|limit|size)|input token count.*exceeds|maximum.{0,20}(prompt|input) length|request_too_large|reduce the length/i
 const OUT_OF_CREDIT = /insufficient_quota|credit balance|billing_not_active/i
 const BUSY = /overloaded|rate.?limit|server_error|api_error|timeout|unavailable/i
 const DROPPED = /terminated|fetch failed|socket|ECONN|ETIMEDOUT|EPIPE|UND_ERR|ended without a finish/i

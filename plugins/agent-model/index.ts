@@ -19,7 +19,10 @@ export const modelAgent = (given: z.input<typeof schema> = {}): Plugin => ({
       name: 'model',
       check: ({ model }) => models.check(model),
       // An idle member loads no provider package.
-      create: ({ spec }) => ({ turn: async (turn) => takeTurn(turn, spec, await models.load(spec.model)) }),
+      create({ spec }) {
+        const gauge = { ratio: 1 }
+        return { turn: async (turn) => takeTurn(turn, spec, await models.load(spec.model), gauge) }
+      },
     })
   },
 })
