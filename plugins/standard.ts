@@ -14,5 +14,6 @@ export const standardPlugins = (): Plugin[] => [
   p.control(),
   p.taskList(),
   p.worktrees(),
+  p.teamMemory(),
   p.approvalCli(),
 ]

@@ -1,5 +1,6 @@
 import type { CommandModule } from 'yargs'
 import { command, config, json, text } from '../command.js'
+import { memoryCommand } from './memory-verbs.js'
 import { policyCommand } from './policy-verbs.js'
 import { teamCommands } from './running.js'
 
@@ -29,6 +30,7 @@ export const commands: CommandModule[] = [
   ).runs(async () => (await import('./up.js')).up),
   ...teamCommands,
   policyCommand,
+  memoryCommand,
   command('doctor', 'Check the config, keys and programs', (yargs) => yargs.options({ config, json })).runs(
     async () => (await import('./doctor.js')).doctor,
   ),

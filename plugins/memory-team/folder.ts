@@ -1,0 +1,107 @@
+import { randomUUID } from 'node:crypto'
+import { dirname, join } from 'node:path'
+import type { FileSystem, MemoryEntry } from '../../core/index.js'
+import { firstLine, parseEntry, summaryOf, TYPES, type EntryFile } from './entry-file.js'
+
+/** One scope's files. */
+export interface Folder {
+  fs: FileSystem
+  dir: string
+  scope: MemoryEntry['scope']
+  prefix: string
+}
+
+export type StoredEntry = MemoryEntry & EntryFile & { path: string }
+
+export interface Index {
+  lines: string[]
+  /** By name. */
+  descriptions: Map<string, string>
+  /** The lines that link to no entry, which a person wrote. */
+  notes: string[]
+}
+
+export const pathOf = ({ dir, prefix }: Folder, name: string): string => join(dir, `${prefix}${name}.md`)
+const indexPath = ({ dir }: Folder): string => join(dir, 'MEMORY.md')
+
+/** A link is not followed: one in a cloned repo could lead to any file of the user's. */
+function readText(fs: FileSystem, path: string): string | undefined {
+  try {
+    if (!fs.lstatSync(path).isFile()) return undefined
+    return new TextDecoder().decode(fs.readFileSync(path)).replace(/\r\n?/g, '\n')
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined
+    throw error
+  }
+}
+
+export function replaceFile(fs: FileSystem, path: string, text: string): void {
+  const draft = join(dirname(path), `.${randomUUID()}`)
+  try {
+    fs.writeFileSync(draft, text, { mode: 0o600 })
+    fs.renameSync(draft, path)
+  } finally {
+    fs.rmSync(draft, { force: true })
+  }
+}
+
+export const namesIn = ({ fs, dir, prefix }: Folder): string[] =>
+  (fs.existsSync(dir) ? fs.readdirSync(dir, { withFileTypes: true }) : [])
+    .filter((file) => file.isFile() && file.name.startsWith(prefix) && file.name.endsWith('.md'))
+    .map(({ name }) => name.slice(prefix.length, -'.md'.length))
+    .toSorted()
+
+/** Ignores case, as some filesystems do. */
+export function findName(folder: Folder, name: string): string | undefined {
+  const names = namesIn(folder)
+  return names.includes(name) ? name : names.find((other) => other.toLowerCase() === name.toLowerCase())
+}
+
+function linkIn({ prefix }: Folder, line: string): [name: string, description: string] | undefined {
+  const [, file = '', description = ''] = /^\s*[-*] \[.*?\]\(<?(.+?)\.md>?\)(?::| [-—])?(.*)$/.exec(line) ?? []
+  return file.startsWith(prefix) ? [file.slice(prefix.length), description.trim()] : undefined
+}
+
+export function readIndex(folder: Folder): Index {
+  const text = readText(folder.fs, indexPath(folder))?.trimEnd()
+  const index: Index = { lines: text ? text.split('\n') : [], descriptions: new Map(), notes: [] }
+  for (const line of index.lines) {
+    const link = linkIn(folder, line)
+    if (link) index.descriptions.set(...link)
+    else if (line.trim()) index.notes.push(line)
+  }
+  return index
+}
+
+export async function readEntry(folder: Folder, name: string, index?: Index): Promise<StoredEntry | undefined> {
+  const { fs, scope } = folder
+  const path = pathOf(folder, name)
+  const text = readText(fs, path)
+  if (text === undefined) return undefined
+  const file = await parseEntry(text)
+  const field = (key: string): string => (typeof file.fields[key] === 'object' ? '' : String(file.fields[key] ?? ''))
+  const listed = index?.descriptions.get(name)
+  // If the file is as it was written, any edit is in the index.
+  const given = file.byHand ? field('description') || listed : listed || field('description')
+  const description = summaryOf(given || firstLine(file.content))
+  const type = TYPES.find((known) => known === field('type').toLowerCase()) ?? (scope === 'team' ? 'project' : 'user')
+  return { ...file, type, scope, name, description, author: field('author'), path }
+}
+
+/** Rewrites one entry's line, adds missing lines and drops those whose file is gone. The rest stay. Needs the lock. */
+export async function updateIndex(folder: Folder, changed: string): Promise<void> {
+  const { lines, descriptions } = readIndex(folder)
+  const names = new Set(namesIn(folder))
+  const fresh = new Map<string, string>()
+  for (const name of names) {
+    const entry = name === changed || !descriptions.has(name) ? await readEntry(folder, name) : undefined
+    const file = `${folder.prefix}${name}.md`
+    if (entry) fresh.set(name, `- [${name}](${name.includes(' ') ? `<${file}>` : file}): ${entry.description}`)
+  }
+  const kept = lines.flatMap((line) => {
+    const [name] = linkIn(folder, line) ?? []
+    return name === undefined ? line : names.has(name) ? (fresh.get(name) ?? line) : []
+  })
+  const added = [...fresh].flatMap(([name, line]) => (descriptions.has(name) ? [] : line))
+  replaceFile(folder.fs, indexPath(folder), `${[...kept, ...added].join('\n')}\n`)
+}

@@ -1,0 +1,28 @@
+import { join, relative, sep } from 'node:path'
+import { isInside, resolvePath, type PermissionRequest, type Swarm, type Verdict } from '../../core/index.js'
+import { placesOf } from '../worktrees/index.js'
+
+/** What `permission-rules` found in a shell line. */
+type Line = { parts: { harmless: boolean; names: string[]; writes: string[] }[] }
+
+function mayWrite({ access, paths, facts }: PermissionRequest): string[] {
+  if (access === 'read') return []
+  const line = facts?.['permission-rules'] as Line | undefined
+  return line?.parts.flatMap(({ harmless, names, writes }) => (harmless ? writes : [...writes, ...names])) ?? paths
+}
+
+/** Denies a call that may write to the team folder, or to a worktree's copy of it, which a merge would make the real one. */
+export function guardFolder(swarm: Swarm, dir: string): (request: PermissionRequest) => Verdict | undefined {
+  const { fs } = swarm.system
+  const { repo, folder } = placesOf(fs, swarm.name, swarm.paths)
+  const inCheckout = (path: string): string =>
+    repo && isInside(folder, path) ? join(repo, ...relative(folder, path).split(sep).slice(1)) : path
+  return (request) => {
+    const paths = mayWrite(request)
+    if (paths.length === 0) return undefined
+    const real = resolvePath(fs, dir, '.').toLowerCase()
+    const target = paths.find((path) => isInside(real, inCheckout(path).toLowerCase()))
+    if (!target) return undefined
+    return { behavior: 'deny', reason: `${target} is team memory. Change it with MemoryWrite or MemoryDelete.` }
+  }
+}

@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest'
+import { call } from '../testing/index.js'
+import { createProject } from './support/project.js'
+
+const plugins = ["p.teamMemory({ dir: 'notes' })"]
+
+test('a team and several commands write at once, and lose no entry or index line', async () => {
+  const lead = Array.from({ length: 30 }, (_, n) =>
+    call('MemoryWrite', { type: 'project', name: `t${n}`, content: 'x' }),
+  )
+  const project = await createProject({ plugins, scripts: { lead } })
+  await Promise.all([project.up('Go'), ...['a', 'b', 'c'].map((name) => project.swarm('memory', 'add', name, 'x'))])
+  expect(project.read('notes/MEMORY.md').trim().split('\n')).toHaveLength(33)
+  expect(await project.json('memory')).toHaveLength(33)
+})
+
+test('swarm memory adds, shows and removes, and refuses a key', async () => {
+  const project = await createProject({ plugins })
+  await project.swarm('memory', 'add', 'build', '--', '-j4', 'is fastest')
+  expect(await project.json('memory', 'show', 'build')).toMatchObject([{ content: '-j4 is fastest' }])
+  expect((await project.swarm('memory', 'add', 'key', project.env.TEST_KEY)).exitCode).toBe(2)
+  await project.swarm('memory', 'remove', 'build')
+  expect((await project.swarm('memory')).stdout).toContain('Memory is empty')
+})
