@@ -22,3 +22,16 @@ test('swarm memory adds, shows and removes, and refuses a key', async () => {
   await project.swarm('memory', 'remove', 'build')
   expect((await project.swarm('memory')).stdout).toContain('Memory is empty')
 })
+
+test("a member can't write to its worktree's copy of the team folder", async () => {
+  const write = (file_path) => call('Write', { file_path, content: 'x' })
+  const project = await createProject({
+    plugins,
+    members: [{ name: 'ann', prompt: 'Go', worktree: true, mode: 'acceptEdits' }],
+    scripts: { ann: [write('notes/shared_a.md'), write('other.md')] },
+  })
+  project.commit()
+  await project.up()
+  expect(project.model.results('ann')[0]).toContain('is team memory')
+  expect(project.git('ls-tree', '-r', '--name-only', 'swarm/crew/all')).toBe('other.md\nswarm.config.ts')
+})
