@@ -1,8 +1,12 @@
+import { setImmediate } from 'node:timers/promises'
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
 import fc from 'fast-check'
 import { call, say, scriptedModel, testTeam } from 'swarmup/testing'
 import { expect, test } from 'vitest'
 import { firstKept } from './compact.js'
 import { readFailure } from './failure.js'
+import { takeTurn } from './loop.js'
 
 const files = { big: 'lorem ipsum dolor sit amet\n'.repeat(300) }
 const tooLong = { statusCode: 400, message: 'prompt is too long: 210000 tokens > 200000 maximum' }
@@ -155,4 +159,39 @@ test.each([
   'Input validation error: `inputs` tokens + `max_new_tokens` must be <= 4096.',
 ])('"%s" is an overflow', (message) => {
   expect(readFailure({ statusCode: 400, message }).kind).toBe('overflow')
+})
+
+test('a compaction frees the old history while the turn goes on', async () => {
+  setFlagsFromString('--expose-gc')
+  const collect = runInNewContext('gc')
+  let old
+  let isFreed
+  const stored = [
+    () => {
+      const entry = { kind: 'summary', text: 'old '.repeat(200_000) }
+      old = new WeakRef(entry)
+      return [entry, { kind: 'reply', parts: [] }, { kind: 'mail', messages: [{ text: 'Go' }] }]
+    },
+    () => [{ kind: 'summary', text: 'Short' }],
+  ]
+  const turn = {
+    instructions: 'You are ann ',
+    tools: [{ name: 'Read' }],
+    history: async () => stored.shift()(),
+    runCalls: async () => [],
+    compact: async () => ({ instructions: 'You are ann ' }),
+    step: async () => {},
+    endStep: async () => {},
+    stream: () => {},
+  }
+  async function ann() {
+    await setImmediate()
+    collect()
+    isFreed = old.deref() === undefined
+    return say('Done')
+  }
+
+  await takeTurn(turn, {}, scriptedModel({ ann }), { ratio: 1 })
+
+  expect(isFreed).toBe(true)
 })
