@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import { join } from 'node:path'
 import { after, call, say } from 'swarmup/testing'
 import { expect, test } from 'vitest'
-import { createProject } from './support/project.js'
+import { createProject, until } from './support/project.js'
 
 const write = (file_path, content) => call('Write', { file_path, content })
 const complete = (id) => call('TaskUpdate', { id, status: 'completed' })
@@ -138,4 +138,27 @@ test('a failing --check goes back to the lead once, and then fails the run', asy
 
   expect(await project.up('Go', '--check', 'echo STILL-RED; false')).toMatchObject({ status: 'failed', exitCode: 1 })
   expect(project.model.told('lead').match(/final check/g)).toHaveLength(1)
+})
+
+test('work on a task that the lead takes away is kept, and does not land', async () => {
+  let stage
+  const reach = (wanted, step) => async () => (await until(() => stage === wanted), step)
+  const project = await inRepo({
+    members: [builder('ann')],
+    plugins: [`p.taskList({ tasks: [{ subject: 'Half', owner: 'ann', verify: 'false' }] })`],
+    scripts: {
+      ann: [call('TaskClaim'), write('early', 'x'), () => ((stage = 'written'), reach('taken', write('late', 'x'))())],
+      lead: [reach('written', call('TaskUpdate', { id: 1, status: 'failed' })), () => ((stage = 'taken'), say('Done'))],
+    },
+  })
+
+  await project.up('Go')
+
+  expect(project.git('rev-list', '--count', 'main..swarm/crew/all')).toBe('0')
+  expect(
+    project
+      .git('log', '--name-only', '--format=', '--branches=swarm/crew/ann.task-1-*', '^main')
+      .split('\n')
+      .toSorted(),
+  ).toEqual(['early', 'late'])
 })

@@ -91,7 +91,10 @@ export async function update(desk: Desk, member: MemberSpec, given: Update, sign
   const former =
     task.status === 'in_progress' && (owner !== task.owner || status !== task.status) ? task.owner : undefined
   const where =
-    former && (await whileSettling(desk, id, () => desk.workspaces?.onRelease(task, former, former === member.name)))
+    former &&
+    (await whileSettling(desk, id, () =>
+      desk.workspaces?.onRelease(task, former, former === member.name ? 'gaveUp' : 'taken'),
+    ))
   board.change(id, {
     status,
     owner,
@@ -147,7 +150,7 @@ export async function releaseIfGone(desk: Desk, name: string): Promise<void> {
   const freed = await Promise.all(
     owned.map(async (task) => {
       const find = (): Promise<string | undefined> | undefined =>
-        desk.workspaces?.onRelease(task, name, false).catch(messageOf)
+        desk.workspaces?.onRelease(task, name, 'gone').catch(messageOf)
       const where = task.status === 'in_progress' ? await whileSettling(desk, task.id, find) : undefined
       board.change(task.id, {
         status: 'pending',

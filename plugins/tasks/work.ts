@@ -7,8 +7,8 @@ export interface Workspaces {
   onClaim(member: MemberSpec): Promise<string | undefined>
   /** Must run `verify` once, and throw if the task can't count as completed. */
   onComplete(task: Task, owner: MemberSpec, verify: () => Promise<void>): Promise<string | undefined>
-  /** The owner has lost the task, or `gaveUp` on it. Says where its partial work is. */
-  onRelease(task: Task, owner: string, gaveUp: boolean): Promise<string | undefined>
+  /** The owner gave the task up, the lead took it, or the owner has stopped. Says where its partial work is. */
+  onRelease(task: Task, owner: string, how: 'gaveUp' | 'taken' | 'gone'): Promise<string | undefined>
 }
 
 export interface Tasks {

@@ -8,6 +8,8 @@ const NAME = 'worktrees'
 /** When work lands and is brought in: at tasks, turns and mail. */
 export function tapHandovers(swarm: Swarm, landing: Landing, places: Places): void {
   const failures = new Map<string, number>()
+  /** The task that the lead took from a member, which may write more for it before it reads its mail. */
+  const taken = new Map<string, string>()
   const all = places.branch(ALL)
 
   /** A failure goes back to its author, and the second in a row to the lead too. */
@@ -37,6 +39,7 @@ export function tapHandovers(swarm: Swarm, landing: Landing, places: Places): vo
   async function landLoose({ name, worktreePath }: MemberSpec): Promise<{ why: string; isFinal: boolean } | undefined> {
     const tasks = swarm.use(tasksService)
     if (!worktreePath || tasks?.isBusy(name)) return undefined
+    if (taken.has(name)) return void (await landing.keep(name, `task-${taken.get(name)}`))
     return land(name, `Changes by ${name}`, async () => tasks?.verify(name), true).then(
       () => undefined,
       (error: unknown) => ({ why: messageOf(error), isFinal: (failures.get(name) ?? 0) > 1 }),
@@ -63,6 +66,7 @@ export function tapHandovers(swarm: Swarm, landing: Landing, places: Places): vo
   })
   swarm.hooks.onTurnEnd.tap(NAME, async (end, member) => {
     const failure = await landLoose(member)
+    taken.delete(member.name)
     if (!failure) return undefined
     if (failure.isFinal)
       return { ...end, report: end.report && { ...end.report, text: notLanded(end.report.text, member.name) } }
@@ -75,15 +79,20 @@ export function tapHandovers(swarm: Swarm, landing: Landing, places: Places): vo
 
   swarm.hooks.onStart.tap(NAME, () =>
     swarm.use(tasksService)?.setWorkspaces({
-      onClaim: async (member) => (member.worktreePath ? update(member) : undefined),
+      async onClaim(member) {
+        const id = taken.get(member.name)
+        if (taken.delete(member.name)) await landing.keep(member.name, `task-${id}`)
+        return member.worktreePath ? update(member) : undefined
+      },
       async onComplete({ id, subject }, owner, verify) {
         if (!owner.worktreePath) return void (await verify())
         return (await land(owner.name, `Task ${id}: ${subject}`, verify))
           ? `Your work has landed on ${all}.`
           : undefined
       },
-      async onRelease({ id }, owner, gaveUp) {
-        const branch = await landing.keep(owner, gaveUp ? `task-${id}` : undefined)
+      async onRelease({ id }, owner, how) {
+        if (how === 'taken') taken.set(owner, id)
+        const branch = await landing.keep(owner, how === 'gone' ? undefined : `task-${id}`)
         return branch && `The partial work of ${owner} is on the branch ${branch}.`
       },
     }),
