@@ -16,7 +16,7 @@ export function init({ model = DEFAULT_MODEL }: { model?: string }): void {
 const literal = (text: string): string => (/^[\w ./:-]*$/.test(text) ? `'${text}'` : JSON.stringify(text))
 
 const template = (name: string, model: string): string => `import { defineConfig } from 'swarmup'
-import { permissionRules } from 'swarmup/plugins'
+import { budget, permissionRules } from 'swarmup/plugins'
 
 export default defineConfig({
   name: ${literal(name)},
@@ -38,6 +38,9 @@ export default defineConfig({
   plugins: [
     // What no mode or rule allows is asked. With nobody to ask, it is refused and listed at the end.
     permissionRules({ allow: ['Bash(npm test:*)'], deny: ['Read(.env*)', 'Bash(git push:*)'] }),
+
+    // The team stops at either limit. Raise it, and run swarm up to go on.
+    budget({ maxTokens: 5_000_000, maxMinutes: 60 }),
   ],
 })
 `

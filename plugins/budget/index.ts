@@ -1,0 +1,50 @@
+import * as z from 'zod'
+import { options, parseOptions, SwarmError, type Plugin, type Step } from '../../core/index.js'
+import { limits, memberLimits } from './limits.js'
+import { watchLoops } from './loops.js'
+import { limitSpawns } from './spawns.js'
+import { watchSpend } from './spend.js'
+
+const NAME = 'budget'
+const schema = options({
+  ...limits,
+  /** The same limits, for each member. One that reaches its own stops the team. */
+  perMember: memberLimits.default({}),
+  /** How many members the lead may spawn in a run. */
+  maxSpawns: z.int().nonnegative().default(20),
+  /** How many messages may pass with no other tool call in the team. */
+  maxExchanges: z.int().positive().default(40),
+})
+
+/** Stops the team at a limit, and breaks off loops. */
+export const budget = (given: z.input<typeof schema> = {}): Plugin => ({
+  name: NAME,
+  apply(swarm) {
+    const { perMember, maxSpawns, maxExchanges, ...team } = parseOptions(NAME, schema, given)
+    const excessOf = watchSpend(swarm, team, perMember)
+    const loopOf = watchLoops(swarm, maxExchanges)
+    limitSpawns(swarm, maxSpawns)
+
+    swarm.hooks.onSpawn.tap(NAME, ({ agent, model, price }) => {
+      if ((team.maxCostUsd ?? perMember.maxCostUsd) && agent === 'model' && !price)
+        throw new SwarmError(
+          'CONFIG',
+          `maxCostUsd needs the price of ${model}. Set \`price: { input, output }\`, in USD per million tokens, or use maxTokens.`,
+        )
+    })
+
+    function check({ member }: Step): Promise<void> | undefined {
+      const excess = excessOf(member)
+      if (excess) {
+        swarm.end('budget', excess)
+        // A refusal would close the turn. Left waiting, it is cut off by the team's end, and resumes.
+        return new Promise(() => {})
+      }
+      const loop = loopOf(member.name)
+      if (loop) throw new Error(loop)
+      return undefined
+    }
+    // Tapped last, whatever the plugins' order, so that a step is checked after its wait in the model gate.
+    swarm.hooks.onStart.tap(NAME, () => swarm.hooks.onStep.tap(NAME, check))
+  },
+})
