@@ -1,13 +1,11 @@
 import { join, relative, sep } from 'node:path'
 import { isInside, resolvePath, type PermissionRequest, type Swarm, type Verdict } from '../../core/index.js'
+import { lineOf } from '../permission-rules/index.js'
 import { placesOf } from '../worktrees/index.js'
-
-/** What `permission-rules` found in a shell line. */
-type Line = { parts: { harmless: boolean; names: string[]; writes: string[] }[] }
 
 function mayWrite({ access, paths, facts }: PermissionRequest): string[] {
   if (access === 'read') return []
-  const line = facts?.['permission-rules'] as Line | undefined
+  const line = lineOf({ facts })
   return line?.parts.flatMap(({ harmless, names, writes }) => (harmless ? writes : [...writes, ...names])) ?? paths
 }
 

@@ -6,6 +6,8 @@ import { judge, uncovered, type Policy } from './judge.js'
 import { createPathMatcher } from './match-path.js'
 import { parseRule, ruleList } from './rule.js'
 
+export { lineOf } from './inspect.js'
+
 export { alwaysRules }
 
 const NAME = 'permission-rules'
