@@ -43,8 +43,9 @@ test.for(['beside', 'inside'])('commands write only in the workspace, with the s
   fs.mkdirSync(join(project.env.HOME, '.npm/_logs'), { recursive: true })
   project.commit()
 
-  const { exitCode } = await project.up('Go')
+  const { exitCode, denied } = await project.up('Go')
 
+  expect(denied).toEqual([])
   const [made, , read, committed] = project.model.results('lead')
   expect([exitCode, project.read('made'), made]).toEqual([0, "it's $HOME!", 'kept\n\n[Exit code 7]'])
   for (const path of ['../outside', '../home/file', '../home/.npm/_logs/x', '.git/hooks/pre-commit', 'old'])

@@ -132,7 +132,7 @@ test('a message past 1 MiB, or for a stopped member, is an error to its sender',
 
   await team.run('Go')
 
-  expect(team.model.results('lead')).toEqual([
+  expect(team.events.filter(({ type }) => type === 'tool_end').map(({ text }) => text)).toEqual([
     expect.stringContaining('1 MiB'),
     'ann has stopped.',
     expect.stringContaining('ann (stopped)'),

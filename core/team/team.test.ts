@@ -199,7 +199,7 @@ test('a member whose agent throws fails, and the lead is told why', async () => 
 test('history is read from disk, 50 entries at a time', async () => {
   const team = await testTeam({
     files: { a: 'x'.repeat(9000) },
-    scripts: { lead: Array.from({ length: 60 }, () => call('Read', { file_path: 'a' })) },
+    scripts: { lead: Array.from({ length: 60 }, (_, n) => call('Read', { file_path: 'a', limit: n + 1 })) },
   })
   await team.run('FIRST')
 

@@ -2,11 +2,18 @@
 import { defineConfig } from 'swarmup'
 import { budget, permissionRules, taskList, worktrees } from 'swarmup/plugins'
 
-const builder = { role: 'Migrate one package at a time. Keep its behaviour.', mode: 'acceptEdits', worktree: true } as const
+const builder = {
+  role: 'Migrate one package at a time. Keep its behaviour.',
+  mode: 'acceptEdits',
+  worktree: true,
+} as const
 
 export default defineConfig({
   model: 'anthropic/claude-sonnet-4-5',
-  members: [{ name: 'builder-1', ...builder }, { name: 'builder-2', ...builder }],
+  members: [
+    { name: 'builder-1', ...builder },
+    { name: 'builder-2', ...builder },
+  ],
   plugins: [
     taskList({
       tasks: [

@@ -10,7 +10,7 @@ import { takeTurn } from './loop.js'
 
 const files = { big: 'lorem ipsum dolor sit amet\n'.repeat(300) }
 const tooLong = { statusCode: 400, message: 'prompt is too long: 210000 tokens > 200000 maximum' }
-const reads = (count) => Array.from({ length: count }, () => call('Read', { file_path: 'big' }))
+const reads = (count) => Array.from({ length: count }, (_, n) => call('Read', { file_path: 'big', limit: 400 + n }))
 
 /** A scripted model that refuses a prompt of over `maxChars`. `before` may throw, as a provider would. */
 async function teamWith({ scripts, maxChars = Infinity, before = () => {}, tokens, ...config }) {

@@ -10,7 +10,12 @@ const warnings = (team) => team.events.flatMap((event) => (event.level === 'warn
 test('steps that wait in the gate do not pass a limit, which stays spent until it is raised', async () => {
   const members = crowd(5, { prompt: 'Go' })
   const scripts = Object.fromEntries(members.map(({ name }) => [name, busy]))
-  const team = await testTeam({ members, scripts, maxConcurrentCalls: 1, plugins: [budget({ maxSteps: 3 }), modelAgent()] })
+  const team = await testTeam({
+    members,
+    scripts,
+    maxConcurrentCalls: 1,
+    plugins: [budget({ maxSteps: 3 }), modelAgent()],
+  })
   expect(await team.run()).toMatchObject({ status: 'budget', usage: { steps: 3 } })
   expect(await (await team.restart()).run()).toMatchObject({ status: 'budget', usage: { steps: 3 } })
   expect((await (await team.restart({ plugins: [budget({ maxSteps: 99 })] })).run()).status).toBe('done')
@@ -28,7 +33,10 @@ test('a member at its own limit stops the team, and is named', async () => {
 })
 
 test('minutes stop a call that hangs, and survive resume', async () => {
-  const team = await testTeam({ scripts: { lead: () => new Promise(() => {}) }, plugins: [budget({ maxMinutes: 0.005 })] })
+  const team = await testTeam({
+    scripts: { lead: () => new Promise(() => {}) },
+    plugins: [budget({ maxMinutes: 0.005 })],
+  })
   expect((await team.run('Go')).status).toBe('budget')
   const next = await team.restart()
   expect((await next.run()).status).toBe('budget')
@@ -55,7 +63,7 @@ test('a repeated call ends the turn', async () => {
 
 test('an exchange with the lead is broken off, and does not start again', async () => {
   const mail = (to) => () => call('SendMessage', { to, text: `Thanks ${n++}` })
-  const team = await testTeam({ members: crowd(1), scripts: { lead: mail('m0'), m0: mail('lead') } })
+  const team = await testTeam({ members: crowd(1), scripts: { lead: mail('m0'), m0: mail('team-lead') } })
   expect((await team.run('Go')).status).toBe('stalled')
   expect(warnings(team)).toContain('maxExchanges')
 })

@@ -17,7 +17,9 @@ function watchRepeats(swarm: Swarm): (name: string) => string | undefined {
     if (event.type === 'turn_end') streaks.delete(event.member)
     if (event.type !== 'tool_end') return
     const { member, toolName, input, text } = event
-    const digest = createHash('sha256').update(JSON.stringify([toolName, input, text])).digest('base64')
+    const digest = createHash('sha256')
+      .update(JSON.stringify([toolName, input, text]))
+      .digest('base64')
     const last = streaks.get(member)
     streaks.set(member, { digest, toolName, count: last?.digest === digest ? last.count + 1 : 1 })
   })

@@ -81,6 +81,8 @@ export function watchSpend(swarm: Swarm, team: Limits, each: Limits): (member: M
   return ({ name, agent }) => {
     // A function's step calls no model, so only time can stop it.
     const isFree = agent === 'function'
-    return excess('The team', '', team, teamSpend(), isFree) ?? excess(name, 'perMember.', each, memberSpend(name), isFree)
+    return (
+      excess('The team', '', team, teamSpend(), isFree) ?? excess(name, 'perMember.', each, memberSpend(name), isFree)
+    )
   }
 }

@@ -14,7 +14,7 @@ test.each([
   ['leaves', [call('RequestShutdown', {})], 'asked to leave'],
 ])('a worker that %s answers once, and is removed', async (_, w, text) => {
   const team = await testTeam({ plugins: [coordinator()], scripts: { lead: [spawn()], w } })
-  expect((await team.run('Go')).members.map(({ name }) => name)).toEqual(['lead'])
+  expect((await team.run('Go')).members.map(({ name }) => name)).toEqual(['team-lead'])
   expect(notifications(team)).toEqual([expect.stringContaining(text)])
 })
 

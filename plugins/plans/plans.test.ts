@@ -199,7 +199,7 @@ test.each([
   const team = await testTeam({ members: coder(), scripts: { coder: [submit(input)] } })
   await team.run('Go')
   expect(team.events.filter(({ type }) => type === 'approval')).toEqual([])
-  expect(JSON.stringify(team.model.requests('coder').map(({ told }) => told))).toContain(text)
+  expect(team.events.find(({ type }) => type === 'tool_end').text).toContain(text)
 })
 
 test.each([
