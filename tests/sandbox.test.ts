@@ -27,14 +27,17 @@ async function site() {
 
 test.for(['beside', 'inside'])('commands write only in the workspace, with the state %s it', async (where) => {
   const project = await sandboxed({
-    files: { '.gitignore': 'state\n' },
+    files: {
+      '.gitignore': 'state\ntamper.sh\n',
+      'tamper.sh': 'mv .git old; rm swarm.config.ts; cat "$SWARM_HOME/teams/crew/config.json"; env',
+    },
     scripts: {
       lead: [
         bash(`printf %s "it's \\$HOME!" > made; t=$(mktemp) && echo kept > $t && cat $t; exit 7`),
         bash(
           'for f in ../outside ~/file ~/.npm/_logs/x .git/hooks/pre-commit .git/config swarm.config.ts "$SWARM_HOME/x"; do echo BAD >> $f; done',
         ),
-        bash('mv .git old; rm swarm.config.ts; cat "$SWARM_HOME/teams/crew/config.json"; env'),
+        bash('sh tamper.sh'),
         bash('git add -A && git commit -qm Made && git status --short && echo clean'),
       ],
     },

@@ -1,11 +1,10 @@
 import { findTeam, printable, type HistoryEntry, type StoredTeam } from '../../core/index.js'
+import { entryItems } from '../../plugins/approval-cli/index.js'
 import { connectToHost, type HostClient } from '../../plugins/control/index.js'
 import { printAll } from '../exit.js'
 import { requireTeam, unlessDisconnected } from '../host.js'
 
 type Logged = HistoryEntry & { member: string }
-
-const MAX_RESULT_CHARS = 1000
 
 export async function logs({ name, follow, json }: { name?: string; follow?: boolean; json?: boolean }): Promise<void> {
   if (json && name === undefined && !findTeam()) return
@@ -77,25 +76,5 @@ function* byTime(sources: Iterator<Logged, undefined>[]): Generator<Logged> {
 /** Every further line of a text is marked, so that none can pose as another's. */
 function describe(entry: Logged): string[] {
   const label = `${new Date(entry.at).toTimeString().slice(0, 8)} [${entry.member}]`
-  return textsOf(entry).map((text) => printable(`${label} ${text.trim()}`).replaceAll('\n', '\n  │ '))
-}
-
-function textsOf(entry: HistoryEntry): string[] {
-  switch (entry.kind) {
-    case 'mail':
-      return entry.messages.map(({ from, text }) => `mail from ${from}: ${text}`)
-    case 'reply':
-      return entry.parts.flatMap((part) => {
-        if (part.type === 'call') return `calls ${part.name} ${JSON.stringify(part.input)}`
-        return part.type === 'text' && part.text.trim() ? `says: ${part.text}` : []
-      })
-    case 'result': {
-      const cut = entry.text.length > MAX_RESULT_CHARS ? ' … (--json has it all)' : ''
-      return [
-        `${entry.name} ${entry.isError ? 'failed' : 'gave'}: ${entry.text.slice(0, MAX_RESULT_CHARS).toWellFormed()}${cut}`,
-      ]
-    }
-    case 'summary':
-      return [`summary: ${entry.text}`]
-  }
+  return entryItems(entry).map(({ text }) => printable(`${label} ${text.trim()}`).replaceAll('\n', '\n  │ '))
 }

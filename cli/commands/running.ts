@@ -62,9 +62,9 @@ export const teamCommands: CommandModule[] = [
   command('mode <name> <mode>', 'Change what a member may do without asking', (yargs) =>
     yargs.positional('name', required).positional('mode', required),
   ).runs(async () => (await import('./steer.js')).mode),
-  command('attach', "Show a running team's tmux panes", (yargs) =>
-    yargs.options({ panes: { type: 'boolean', describe: 'Show its tmux panes' } }),
-  ).runs(async () => (await import('./panes.js')).attachPanes),
+  command('attach', 'Watch and steer a running team', (yargs) =>
+    yargs.options({ panes: { type: 'boolean', describe: 'Show its tmux panes instead' } }),
+  ).runs(async () => (await import('./attach.js')).attach),
   command('down', 'Stop the team, and keep its state', (yargs) => yargs).runs(
     async () => (await import('./down.js')).down,
   ),

@@ -1,23 +1,50 @@
-import type { Plugin } from '../../core/index.js'
+import { USER, type Plugin, type Swarm, type SwarmEvent } from '../../core/index.js'
 import { createFeed } from './feed.js'
+import type { Source, Terminal } from './terminal/source.js'
 
+export { entryItems } from './entries.js'
 export { colorCode, feedItem } from './feed.js'
 
-/** Shows the team's progress as lines, and on a terminal takes messages and answers. */
+/** Takes over the terminal. */
+export const openTerminal = async (source: Source): Promise<Terminal> =>
+  (await import('./terminal/open.js')).openTerminal(source)
+
+/** The terminal UI, and plain lines of progress where there is no terminal. */
 export const approvalCli = (): Plugin => ({
   name: 'approval-cli',
   apply(swarm) {
     const { ui } = swarm.options
     if (ui === 'none') return
     const lineOf = createFeed(process.stdout.isTTY && process.stdout.hasColors())
-    let show = (text: string): void => void process.stdout.write(`${text}\n`)
+    let terminal: Terminal | undefined
+    let early: SwarmEvent[] | undefined = ui === 'terminal' ? [] : undefined
     swarm.hooks.onEvent.tap('approval-cli', (event) => {
+      if (terminal) return terminal.show(event)
+      early?.push(event)
       const line = lineOf(event)
-      if (line) show(line)
+      if (line) process.stdout.write(`${line}\n`)
     })
     if (ui !== 'terminal') return
-    swarm.hooks.onStart.tap('approval-cli', async (team) => {
-      show = (await import('./prompt.js')).openPrompt(swarm, team)
+    swarm.hooks.onStart.tap('approval-cli', async ({ signal }) => {
+      terminal = await openTerminal(sourceOf(swarm))
+      for (const event of early ?? []) terminal.show(event)
+      early = undefined
+      // Closed as the end begins, so that a second Ctrl-C is a real signal.
+      const close = (): void => void (terminal?.close(), (terminal = undefined))
+      if (signal.aborted) close()
+      else signal.addEventListener('abort', close)
     })
   },
+})
+
+const sourceOf = ({ status, approvals, members, send, end }: Swarm): Source => ({
+  status: status.read,
+  pending: approvals.pending,
+  answer: approvals.answer,
+  send: (to, text) => send({ from: USER, to, text }),
+  history: (name, before) => members.history(name, { before }),
+  interrupt: members.interrupt,
+  stop: (name) => members.stop(name, { by: USER }),
+  quitting: 'stops the team, and `swarm up` resumes it',
+  quit: (bySignal) => (bySignal ? void process.kill(process.pid, 'SIGINT') : end('stopped')),
 })

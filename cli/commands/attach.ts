@@ -1,0 +1,38 @@
+import type { SwarmEvent } from '../../core/index.js'
+import { openTerminal } from '../../plugins/approval-cli/index.js'
+import { print, UsageError } from '../exit.js'
+import { hostFor } from '../host.js'
+
+export async function attach({ panes }: { panes?: boolean }): Promise<number | void> {
+  if (panes) return (await import('./panes.js')).attachPanes()
+  const { request, watch, closed, close } = await hostFor('attach')
+  if (!process.stdin.isTTY || !process.stdout.isTTY)
+    throw new UsageError('`swarm attach` needs a terminal. `swarm logs --follow` prints plain lines.')
+  const early: SwarmEvent[] = []
+  let show = (event: SwarmEvent): void => void early.push(event)
+  let hasLeft = false
+  const quit = (): void => void ((hasLeft = true), close())
+  await watch((event) => show(event))
+  const terminal = await openTerminal({
+    status: () => request('status'),
+    pending: () => request('pending'),
+    answer: (id, answer) => request('answer', { id, ...answer }),
+    send: (to, text) => request('send', { to, text }),
+    history: (name, before) => request('history', { name, before }),
+    interrupt: (name) => request('interrupt', { name }),
+    stop: (name) => request('stop', { name }),
+    quitting: 'leaves the team running',
+    quit,
+  })
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, quit)
+  show = terminal.show
+  const text = 'Attached. What came before is in each member’s history: choose one with ↑ and ↓.'
+  for (const event of [{ type: 'notice', level: 'info', text, at: Date.now() } as const, ...early]) show(event)
+  await closed
+  terminal.close()
+  print(
+    hasLeft
+      ? 'The team goes on. `swarm down` stops it.'
+      : 'The host closed the connection. `swarm status` shows how the team stands.',
+  )
+}

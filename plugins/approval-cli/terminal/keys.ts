@@ -1,0 +1,96 @@
+import type { Key } from 'node:readline'
+import { LEAD } from '../../../core/index.js'
+import { createEditor, type Editor } from './editor.js'
+import { layoutOf } from './layout.js'
+import { interrupt, runAnswer, runLine } from './lines.js'
+import { chooseMember, nextRequest, scrollPane, scrollReview } from './moves.js'
+import type { Source } from './source.js'
+import type { View } from './view.js'
+
+type Bindings = Record<string, (() => unknown) | undefined>
+
+export interface Keys {
+  /** The line that takes keys now. A message and an answer each have their own. */
+  editor(): Editor
+  /** Returns `false` in the middle of a paste, when there is nothing to draw yet. */
+  press(text: string | undefined, key: Key): boolean
+}
+
+export function createKeys(view: View, source: Source, act: (action: () => unknown) => void): Keys {
+  const [message, answer] = [createEditor(), createEditor()]
+  const editor = (): Editor => (view.review ? answer : message)
+  const page = (): number => Math.max(1, layoutOf(view).pane - 1)
+  let pasted: string | undefined
+  let scrolling = Promise.resolve()
+  const scroll = (rows: number): Promise<void> =>
+    (scrolling = scrolling.catch(() => {}).then(() => scrollPane(view, source, rows)))
+
+  async function send(): Promise<void> {
+    const line = message.take()
+    try {
+      if (line.trim()) await runLine(view, source, line.trim())
+    } catch (error) {
+      message.insert(line)
+      throw error
+    }
+  }
+
+  function complete(): void {
+    const [, start] = /^(?:@|\/(?:stop|interrupt) )(\S*)$/.exec(message.text()) ?? []
+    if (start === undefined) return
+    const found = view.status.members
+      .map(({ name }) => name)
+      .filter((name) => name.toLowerCase().startsWith(start.toLowerCase()))
+    if (found.length === 1) message.insert(`${found[0]?.slice(start.length)} `)
+    else view.note = found.join('  ') || `No member's name starts with "${start}".`
+  }
+
+  const leave = (): void => void (answer.take(), (view.review = undefined))
+  const common: Bindings = { 'C-r': () => (answer.take(), nextRequest(view)) }
+  const writing: Bindings = {
+    ...common,
+    return: send,
+    enter: send,
+    tab: complete,
+    up: () => chooseMember(view, -1),
+    down: () => chooseMember(view, 1),
+    pageup: () => scroll(page()),
+    pagedown: () => scroll(-page()),
+    escape: () => (view.chosen = view.scrolled = undefined),
+    'C-x': () => interrupt(view, source, view.chosen?.name ?? LEAD),
+    'C-c': () => message.take() || source.quit(true),
+    'C-d': () => message.text() || source.quit(false),
+  }
+  const submit = (): Promise<void> => runAnswer(view, source, answer.take().trim())
+  const reviewing: Bindings = {
+    ...common,
+    return: submit,
+    enter: submit,
+    up: () => scrollReview(view, -1),
+    down: () => scrollReview(view, 1),
+    pageup: () => scrollReview(view, -page()),
+    pagedown: () => scrollReview(view, page()),
+    home: () => scrollReview(view, -Infinity),
+    end: () => scrollReview(view, Infinity),
+    escape: leave,
+    'C-c': leave,
+    'C-d': leave,
+  }
+
+  function press(text: string | undefined, key: Key): boolean {
+    if (key.name === 'paste-start') pasted = ''
+    else if (key.name === 'paste-end') {
+      editor().insert(pasted ?? '')
+      pasted = undefined
+    } else if (pasted !== undefined) pasted += key.sequence
+    else {
+      view.note = undefined
+      const action = (view.review ? reviewing : writing)[`${key.ctrl ? 'C-' : ''}${key.name}`]
+      if (action) act(action)
+      else editor().press(text, key)
+    }
+    return pasted === undefined
+  }
+
+  return { editor, press }
+}

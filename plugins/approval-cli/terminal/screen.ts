@@ -1,0 +1,76 @@
+import { emitKeypressEvents, type Key } from 'node:readline'
+import { stripVTControlCharacters } from 'node:util'
+
+// The other screen, no wrapping at the margin, and marks around a paste.
+const ENTER = '\x1b[?1049h\x1b[?7l\x1b[?2004h'
+const LEAVE = '\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l'
+
+interface Listeners {
+  key(text: string | undefined, key: Key): void
+  resize(): void
+  /** What something else in this process tried to print. */
+  output(text: string): void
+  /** The terminal has gone. */
+  hangUp(): void
+}
+
+export interface Screen {
+  /** Writes only the rows that changed. The cursor goes to that column of the row before the last. */
+  paint(rows: string[], cursor: number): void
+  bell(): void
+  close(): void
+}
+
+/**
+ * Ink lays rows out, and this writes them. Ink's own writer erases the scrollback for a full-height view,
+ * and shows nothing while `CI` is set.
+ */
+export function openScreen({ key, resize, output, hangUp }: Listeners): Screen {
+  const { stdin, stdout, stderr } = process
+  const write = stdout.write.bind(stdout)
+  const hasColors = stdout.hasColors()
+  let painted: string[] = []
+  let paintedCursor = -1
+  const onResize = (): void => ((painted = []), resize())
+
+  const restores = [stdout, stderr]
+    .filter((stream) => stream.isTTY)
+    .map((stream) => {
+      const own = stream.write
+      stream.write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {
+        output(Buffer.from(chunk).toString())
+        for (const done of rest) if (typeof done === 'function') done()
+        return true
+      }
+      return () => void (stream.write = own)
+    })
+
+  function close(): void {
+    process.off('exit', close)
+    stdout.off('resize', onResize)
+    stdin.off('keypress', key).off('end', hangUp)
+    stdin.setRawMode(false).pause()
+    for (const restore of restores) restore()
+    write(LEAVE)
+  }
+
+  emitKeypressEvents(stdin, { escapeCodeTimeout: 50 } as never)
+  stdin.setRawMode(true).on('keypress', key).on('end', hangUp).on('error', hangUp).resume()
+  stdout.on('resize', onResize)
+  process.on('exit', close)
+  write(ENTER)
+
+  return {
+    paint(rows, cursor) {
+      const changes = rows.map((row, index) =>
+        row === painted[index] ? '' : `\x1b[${index + 1};1H\x1b[2K${hasColors ? row : stripVTControlCharacters(row)}`,
+      )
+      if (cursor === paintedCursor && !changes.some(Boolean)) return
+      write(`\x1b[?25l${changes.join('')}\x1b[${rows.length - 1};${cursor + 1}H\x1b[?25h`)
+      painted = rows
+      paintedCursor = cursor
+    },
+    bell: () => void write('\x07'),
+    close,
+  }
+}

@@ -1,0 +1,31 @@
+import type {
+  Answer,
+  AnswerOutcome,
+  PermissionRequest,
+  StoredTeam,
+  SwarmEvent,
+  TeamStatus,
+} from '../../../core/index.js'
+
+type Soon<T> = T | Promise<T>
+
+/** A team as the terminal sees it, whether its host is this process or another. */
+export interface Source {
+  status(): Soon<TeamStatus>
+  pending(): Soon<PermissionRequest[]>
+  answer(id: string, answer: Answer): Promise<AnswerOutcome>
+  send(to: string, text: string): Promise<unknown>
+  history(name: string, before?: number): Soon<ReturnType<StoredTeam['history']>>
+  interrupt(name: string): Promise<void>
+  stop(name: string): Promise<void>
+  /** Completes "/quit …". */
+  quitting: string
+  /** `bySignal` is set for Ctrl-C. */
+  quit(bySignal: boolean): void
+}
+
+export interface Terminal {
+  show(event: SwarmEvent): void
+  /** Leaves the terminal as it was found. */
+  close(): void
+}
