@@ -1,7 +1,7 @@
 import { BIN, until } from './project.js'
 
-/** Runs `swarm ARGS` in a real terminal, on the project's private tmux server. A shell stays when it exits. */
-export function openScreen(project, args, { columns = 100, rows = 40, name = 'screen' } = {}) {
+/** Runs `swarm ARGS` in a real terminal, on the project's private tmux server. `EXIT n` shows if it leaves the terminal's settings as they were. */
+export function openScreen(project, args, { columns = 100, rows = 40, name = 'screen', env = [] } = {}) {
   const tmux = (...words) => project.run('tmux', '-L', name, ...words).stdout
   tmux(
     'new-session',
@@ -12,8 +12,10 @@ export function openScreen(project, args, { columns = 100, rows = 40, name = 'sc
     String(rows),
     'sh',
     '-c',
-    'trap : INT; "$@"; echo "EXIT $?"; exec sh',
+    'trap : INT; echo BEFORE; was=$(stty -g); "$@"; code=$?; [ "$was" = "$(stty -g)" ] && echo "EXIT $code"; exec sh',
     'sh',
+    'env',
+    ...env,
     process.execPath,
     BIN,
     ...args,
