@@ -58,10 +58,10 @@ export function feedItem(event: SwarmEvent): FeedItem | undefined {
         ? undefined
         : { member: event.member, text: `will try again: ${brief(event.error ?? '')}`, tone: 'quiet' }
     case 'approval': {
-      const { id, workerName, status, answer, description } = event.request
+      const { workerName, status, answer, description } = event.request
       const text = answer
         ? `${status} by ${answer.by}: ${brief(description)}`
-        : `waits for approval (${id}): ${brief(description)}`
+        : `waits for approval: ${brief(description)}`
       return { member: workerName, text, tone: answer ? 'quiet' : 'warning' }
     }
     case 'notice':
@@ -94,8 +94,10 @@ export function createFeed(hasColors: boolean): (event: SwarmEvent) => string | 
     for (const { name, color } of members) colors.set(name, colorCode(color))
     const item = feedItem(event)
     if (!item) return undefined
+    // A reader of plain lines answers from another terminal, by id.
+    const id = event.type === 'approval' && !event.request.answer ? ` (${event.request.id})` : ''
     const label =
       item.member === undefined ? paint('1', '*') : paint(colors.get(item.member) ?? '1', `[${item.member}]`)
-    return `${label} ${paint(item.tone && { quiet: '2', warning: '33' }[item.tone], printable(item.text).replaceAll('\n', '\n  │ '))}`
+    return `${label} ${paint(item.tone && { quiet: '2', warning: '33' }[item.tone], printable(item.text).replaceAll('\n', '\n  │ '))}${id}`
   }
 }

@@ -2,6 +2,8 @@ import type { PermissionRequest } from '../../../core/index.js'
 import type { FeedItem } from '../feed.js'
 import { widthOf, wrap } from './wrap.js'
 
+const NAME_COLUMNS = 12
+
 /** One row of the screen, safe to print. A member's words never start a row, so they can't pose as ours. */
 export interface Row {
   label: string
@@ -24,7 +26,8 @@ function remembered<Of extends object>(rowsOf: (of: Of, columns: number) => Row[
 }
 
 export const itemRows = remembered(({ member, text, tone }: FeedItem, columns): Row[] => {
-  const name = member === undefined ? '* ' : `${wrap(member, Math.floor(columns / 3))[0]} `
+  const [short = ''] = wrap(member ?? '', Math.floor(columns / 3))
+  const name = short ? short + ' '.repeat(Math.max(1, NAME_COLUMNS - widthOf(short))) : '* '
   const further = `${' '.repeat(widthOf(name) - 2)}│ `
   return text
     .trim()

@@ -1,0 +1,77 @@
+// Makes docs/images/terminal.svg from a real `swarm up` in tmux. Only the model is scripted.
+// Usage: node scripts/capture-terminal.mjs [FILE [IDLE_MEMBERS [KEY…]]]
+import { execFileSync } from 'node:child_process'
+import { writeFileSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import stringWidth from 'string-width'
+import { BIN, scratchProject } from '../bench/scratch.mjs'
+
+const [file = 'docs/images/terminal.svg', extra = '0', ...keys] = process.argv.slice(2)
+const [COLUMNS, ROWS, CELL, LINE, PAD] = [80, 24, 8.4, 19, 14]
+const PALETTE = { 31: '#f47067', 32: '#6bc46d', 33: '#daaa3f', 34: '#6cb6ff', 35: '#dcbdfb', 36: '#56d4dd' }
+
+const project = scratchProject({
+  'cart.js': 'export const total = (items) => items.reduce((sum, item) => sum + item.price, 0)\n',
+  'swarm.config.ts': `import { permissionRules, taskList } from 'swarmup/plugins'
+import { after, call, say, scriptedModel, together } from 'swarmup/testing'
+const price = { input: 300, output: 1500 }
+export default {
+  name: 'cart-fix',
+  model: scriptedModel({
+    lead: [together(say('The researcher finds the cause first.'), call('SendMessage', { to: 'researcher', text: 'Why is the total wrong?' })), say('Waiting for the cause.'), say('The cause is known. The fix is next.')],
+    researcher: [after('Why is', call('Read', { file_path: 'cart.js' })), call('TaskUpdate', { id: '1', status: 'completed' }),
+      call('SendMessage', { to: 'coder', text: 'total() in cart.js ignores the quantity.' }), say('')],
+    coder: [after('ignores', call('Read', { file_path: 'cart.js' })), call('SendMessage', { to: 'tester', text: 'A fix is coming. Start the checks.' }),
+      call('Bash', { command: 'npm install decimal.js' })],
+    tester: [after('Start the checks', call('Bash', { command: 'node --watch cart.js' }))],
+  }),
+  lead: { price },
+  members: ['researcher', 'coder', 'tester', ...Array.from({ length: ${Number(extra)} }, (_, n) => '担当-' + n)].map((name) => ({ name, price })),
+  plugins: [permissionRules({ allow: ['Bash(node:*)'] }), taskList({ tasks: [
+    { subject: 'Find the cause', owner: 'researcher' }, { subject: 'Fix it', owner: 'coder', blockedBy: ['1'] }, { subject: 'Check it', owner: 'tester', blockedBy: ['2'] }] })],
+}`,
+})
+const tmux = (...args) =>
+  execFileSync('tmux', ['-L', 'capture', ...args], { cwd: project.dir, env: project.env, encoding: 'utf8' })
+
+tmux('new-session', '-d', '-x', `${COLUMNS}`, '-y', `${ROWS}`, process.execPath, BIN, 'up', 'Fix the cart total')
+try {
+  for (let tries = 0; !tmux('capture-pane', '-p').includes('to answer'); tries++) {
+    if (tries === 100) throw new Error(`No request came:\n${tmux('capture-pane', '-p')}`)
+    await sleep(200)
+  }
+  tmux('send-keys', ...(keys.length > 0 ? keys : ['@tester also try an empty cart']))
+  await sleep(1500)
+  writeFileSync(file, svgOf(tmux('capture-pane', '-pe')))
+} finally {
+  project.swarm('down')
+}
+
+function svgOf(capture) {
+  let style = {}
+  const texts = capture.split('\n').flatMap((row, index) => {
+    let column = 0
+    return row.split(/(\x1b\[[\d;]*m)/).flatMap((part) => {
+      if (part.startsWith('\x1b')) style = restyled(style, part.slice(2, -1))
+      if (part.startsWith('\x1b')) return []
+      const [x, width] = [PAD + column * CELL, stringWidth(part) * CELL].map((pixels) => pixels.toFixed(1))
+      column += stringWidth(part)
+      const look = Object.entries(style).map(([key, value]) => ` ${key}="${value}"`)
+      const text = part.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll(' ', '\u00a0')
+      return part.trim()
+        ? `<text x="${x}" y="${PAD + (index + 0.75) * LINE}" textLength="${width}"${look.join('')}>${text}</text>`
+        : []
+    })
+  })
+  return `<svg xmlns="http://www.w3.org/2000/svg" width="${COLUMNS * CELL + 2 * PAD}" height="${ROWS * LINE + 2 * PAD}" font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="14" fill="#d1d7e0">
+<rect width="100%" height="100%" rx="8" fill="#1c2128"/>\n${texts.join('\n')}\n</svg>\n`
+}
+
+function restyled(style, codes) {
+  if (codes.startsWith('38;')) return { ...style, fill: '#f69d50' }
+  return codes.split(';').reduce(({ fill, ...rest }, code) => {
+    if (code === '0') return {}
+    const color = code === '39' ? undefined : (PALETTE[code] ?? fill)
+    return { ...rest, ...(color && { fill: color }), ...{ 1: { 'font-weight': 'bold' }, 2: { opacity: 0.6 } }[code] }
+  }, style)
+}
