@@ -38,10 +38,10 @@ export default async function measure() {
     const session = ['new-session', '-x', '120', '-y', '40', 'sh', '-c', `"$@" 3>meter ${redirect}`, 'sh', ...swarm]
     const tmux = spawn('tmux', ['-L', 'bench', '-C', ...session], { cwd: project.dir, env: project.env })
     tmux.stdin.on('error', () => {})
-    let [key, sentAt, typed] = ['', 0, 0]
+    let [key, sentAt] = ['', 0]
     async function type() {
       await sleep(200)
-      ;[key, sentAt] = [`K${typed++}Z`, performance.now()]
+      ;[key, sentAt] = [`K${delays.length}Z`, performance.now()]
       tmux.stdin.write(`send-keys -l ${key}\n`)
     }
     createInterface(tmux.stdout).on('line', (line) => {
