@@ -11,8 +11,16 @@ const shared: UserConfig = {
 }
 
 // What every start loads is bundled: resolving it file by file costs several times Node's own start.
-// Everything else stays a dependency, and is imported on first use.
-const bundled = [/^(yargs|zod|unbash|picomatch|tapable|fastest-levenshtein|string-width)(\/|$)/]
+// So is ink, to get React's production build. Everything else stays a dependency, and is imported on first use.
+const bundled = [/^(yargs|zod|unbash|picomatch|tapable|fastest-levenshtein|string-width|ink|react)(\/|$)/]
+
+/** Help text is ASCII, and loading the Unicode tables that yargs would measure it with takes 26 ms at every start. */
+const plainHelp: Rolldown.Plugin = {
+  name: 'plain-help',
+  resolveId: (id, importer = '') =>
+    id === 'string-width' && /\/(yargs|cliui|wrap-ansi)\//.test(importer) ? '\0length' : null,
+  load: (id) => (id === '\0length' ? 'export default (text) => text.length' : null),
+}
 
 /** Ships the licence of each package that is bundled. */
 const licences: Rolldown.Plugin = {
@@ -42,8 +50,9 @@ const code: UserConfig = {
     'sandbox-relay': 'plugins/sandbox/relay-main.ts',
   },
   dts: false,
-  deps: { alwaysBundle: bundled, onlyBundle: false },
-  plugins: [licences],
+  deps: { alwaysBundle: bundled, neverBundle: ['react-devtools-core', 'ws'], onlyBundle: false },
+  define: { 'process.env.NODE_ENV': '"production"' },
+  plugins: [plainHelp, licences],
 }
 const types: UserConfig = { ...shared, entry: library, outDir: 'dist/types', dts: { emitDtsOnly: true } }
 
