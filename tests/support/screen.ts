@@ -1,3 +1,4 @@
+import { onTestFinished } from 'vitest'
 import { BIN, until } from './project.js'
 
 /** Runs `swarm ARGS` in a real terminal, on the project's private tmux server. `EXIT n` shows if it leaves the terminal's settings as they were. */
@@ -20,6 +21,9 @@ export function openScreen(project, args, { columns = 100, rows = 40, name = 'sc
     BIN,
     ...args,
   )
+  // A host whose terminal closes stops in order, and would still be writing when its folder is removed.
+  const group = tmux('display', '-p', '#{pane_pid}')
+  onTestFinished(() => void (group && project.run('kill', '-KILL', '--', `-${group}`)))
   const text = () => tmux('capture-pane', '-p', '-J', '-t', '%0')
   return {
     tmux,
