@@ -54,6 +54,18 @@ const code: UserConfig = {
   define: { 'process.env.NODE_ENV': '"production"' },
   plugins: [plainHelp, licences],
 }
+const page: UserConfig = {
+  ...shared,
+  platform: 'browser',
+  entry: { page: 'plugins/approval-web/page/main.tsx' },
+  tsconfig: 'plugins/approval-web/page/tsconfig.json',
+  outDir: 'dist/web',
+  copy: ['plugins/approval-web/page/page.css'],
+  dts: false,
+  minify: true,
+  deps: { onlyBundle: false },
+  plugins: [licences],
+}
 const types: UserConfig = { ...shared, entry: library, outDir: 'dist/types', dts: { emitDtsOnly: true } }
 
-export default defineConfig(process.env.SWARM_BUILD === 'code' ? [code] : [code, types])
+export default defineConfig(process.env.SWARM_BUILD === 'code' ? [code, page] : [code, page, types])

@@ -1,0 +1,48 @@
+import type { Timeline } from '../view.js'
+import { clock } from './format.js'
+import { useRead } from './host.js'
+
+const DRAWN = ['working', 'waiting', 'failed']
+
+export function Lanes() {
+  const { reply, error } = useRead<Timeline>('timeline', 1000)
+  if (!reply) return <p class="empty">{error}</p>
+  const { now, lanes } = reply
+  const start = Math.min(now - 1, ...lanes.map(({ changes }) => changes[0]?.at ?? now))
+  const share = (ms: number): string => `${(100 * ms) / (now - start)}%`
+  return (
+    <div class="scroll padded" tabIndex={0}>
+      <p class="axis">
+        <time class="muted">{clock(start)}</time>
+        <span>
+          {DRAWN.map((state) => (
+            <span key={state} class={`state ${state}`}>
+              {state}
+            </span>
+          ))}
+        </span>
+        <span class="muted">now</span>
+      </p>
+      {lanes.map(({ name, changes }) => (
+        <div class="lane" key={name}>
+          <span class="cut">{name}</span>
+          <div class="track">
+            {changes.map(({ at, state }, index) => {
+              const ms = (changes[index + 1]?.at ?? now) - at
+              return (
+                DRAWN.includes(state) && (
+                  <i
+                    key={index}
+                    class={state}
+                    title={`${state} for ${Math.round(ms / 1000)} s from ${clock(at)}`}
+                    style={{ left: share(at - start), width: share(ms) }}
+                  />
+                )
+              )
+            })}
+          </div>
+        </div>
+      ))}
+    </div>
+  )
+}
