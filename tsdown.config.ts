@@ -11,8 +11,12 @@ const shared: UserConfig = {
 }
 
 // What every start loads is bundled: resolving it file by file costs several times Node's own start.
-// So is ink, to get React's production build. Everything else stays a dependency, and is imported on first use.
-const bundled = [/^(yargs|zod|unbash|picomatch|tapable|fastest-levenshtein|string-width|ink|react)(\/|$)/]
+// So are ink, to get React's production build, and the protocol SDKs, of which little is used.
+// Everything else stays a dependency, and is imported on first use.
+const bundled = [
+  /^(yargs|zod|unbash|picomatch|tapable|fastest-levenshtein|string-width|ink|react)(\/|$)/,
+  /^@(modelcontext|agentclient)protocol\//,
+]
 
 /** Help text is ASCII, and loading the Unicode tables that yargs would measure it with takes 26 ms at every start. */
 const plainHelp: Rolldown.Plugin = {

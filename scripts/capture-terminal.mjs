@@ -4,33 +4,14 @@ import { execFileSync } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import stringWidth from 'string-width'
-import { BIN, scratchProject } from '../bench/scratch.mjs'
+import { BIN } from '../bench/scratch.mjs'
+import { sceneProject } from './scene.mjs'
 
 const [file = 'docs/images/terminal.svg', extra = '0', ...keys] = process.argv.slice(2)
 const [COLUMNS, ROWS, CELL, LINE, PAD] = [80, 24, 8.4, 19, 14]
 const PALETTE = { 31: '#f47067', 32: '#6bc46d', 33: '#daaa3f', 34: '#6cb6ff', 35: '#dcbdfb', 36: '#56d4dd' }
 
-const project = scratchProject({
-  'cart.js': 'export const total = (items) => items.reduce((sum, item) => sum + item.price, 0)\n',
-  'swarm.config.ts': `import { permissionRules, taskList } from 'swarmup/plugins'
-import { after, call, say, scriptedModel, together } from 'swarmup/testing'
-const price = { input: 300, output: 1500 }
-export default {
-  name: 'cart-fix',
-  model: scriptedModel({
-    lead: [together(say('The researcher finds the cause first.'), call('SendMessage', { to: 'researcher', text: 'Why is the total wrong?' })), say('Waiting for the cause.'), say('The cause is known. The fix is next.')],
-    researcher: [after('Why is', call('Read', { file_path: 'cart.js' })), call('TaskUpdate', { id: '1', status: 'completed' }),
-      call('SendMessage', { to: 'coder', text: 'total() in cart.js ignores the quantity.' }), say('')],
-    coder: [after('ignores', call('Read', { file_path: 'cart.js' })), call('SendMessage', { to: 'tester', text: 'A fix is coming. Start the checks.' }),
-      call('Bash', { command: 'npm install decimal.js' })],
-    tester: [after('Start the checks', call('Bash', { command: 'node --watch cart.js' }))],
-  }),
-  lead: { price },
-  members: ['researcher', 'coder', 'tester', ...Array.from({ length: ${Number(extra)} }, (_, n) => '担当-' + n)].map((name) => ({ name, price })),
-  plugins: [permissionRules({ allow: ['Bash(node:*)'] }), taskList({ tasks: [
-    { subject: 'Find the cause', owner: 'researcher' }, { subject: 'Fix it', owner: 'coder', blockedBy: ['1'] }, { subject: 'Check it', owner: 'tester', blockedBy: ['2'] }] })],
-}`,
-})
+const project = sceneProject(Number(extra))
 const tmux = (...args) =>
   execFileSync('tmux', ['-L', 'capture', ...args], { cwd: project.dir, env: project.env, encoding: 'utf8' })
 

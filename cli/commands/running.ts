@@ -65,6 +65,9 @@ export const teamCommands: CommandModule[] = [
   command('attach', 'Watch and steer a running team', (yargs) =>
     yargs.options({ panes: { type: 'boolean', describe: 'Show its tmux panes instead' } }),
   ).runs(async () => (await import('./attach.js')).attach),
+  command('web', "Print the link to the running team's page", (yargs) => yargs).runs(
+    async () => (await import('./steer.js')).web,
+  ),
   command('down', 'Stop the team, and keep its state', (yargs) => yargs).runs(
     async () => (await import('./down.js')).down,
   ),

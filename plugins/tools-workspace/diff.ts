@@ -1,4 +1,5 @@
-import type { FileSystem, PermissionRequest } from '../../core/index.js'
+import { relative } from 'node:path'
+import { isInside, type FileSystem, type PermissionRequest } from '../../core/index.js'
 import { applyEdit, editInput } from './edit.js'
 import { statFile } from './file.js'
 
@@ -7,7 +8,7 @@ const DIFF_LIMIT_MS = 500
 /** What a Write or Edit would change, whole. */
 export async function describeChange(
   fs: FileSystem,
-  { toolName, input, paths: [path] }: PermissionRequest,
+  { toolName, input, cwd, paths: [path] }: PermissionRequest,
 ): Promise<string | undefined> {
   if (!path || (toolName !== 'Write' && toolName !== 'Edit')) return undefined
   const [before, after] = versions(fs, path, input)
@@ -22,7 +23,7 @@ export async function describeChange(
     ...marked('-', before),
     ...marked('+', after),
   ]
-  return [`--- ${path}`, ...lines].join('\n')
+  return [`--- ${isInside(cwd, path) ? relative(cwd, path) : path}`, ...lines].join('\n')
 }
 
 function versions(fs: FileSystem, path: string, input: Record<string, unknown>): [string, string] {

@@ -1,7 +1,7 @@
 import { requestRows } from './rows.js'
 import type { View } from './view.js'
 
-const QUEUE_PREVIEW_ROWS = 4
+const QUEUE_PREVIEW_ROWS = 6
 
 export interface Layout {
   columns: number

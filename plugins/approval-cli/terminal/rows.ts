@@ -56,19 +56,21 @@ const DIFF_TONES: Record<string, Row['tone']> = { '+': 'added', '-': 'removed', 
 
 /** All of a request. `│` starts a line of it, and `┆` goes on with one that did not fit. */
 export const requestRows = remembered(({ description, detail, kind }: PermissionRequest, columns): Row[] => {
-  const quoted = (text: string, toneOf: (line: string) => Row['tone']): Row[] =>
+  const quoted = (text: string, toneOf: (line: string, number: number) => Row['tone']): Row[] =>
     text
       .split('\n')
       .flatMap((line) =>
         wrap(line, columns - 2).map((row, index) => ({
           label: index === 0 ? '│ ' : '┆ ',
           text: row,
-          tone: toneOf(line),
+          tone: toneOf(line, number),
         })),
       )
   const isDiff = kind === 'permission' && detail?.startsWith('--- ')
   return quoted(description, () => 'strong').concat(
-    detail ? quoted(detail, (line) => (isDiff ? DIFF_TONES[line.charAt(0)] : undefined)) : [],
+    detail
+      ? quoted(detail, (line, number) => (isDiff ? DIFF_TONES[number === 0 ? '@' : line.charAt(0)] : undefined))
+      : [],
   )
 })
 
