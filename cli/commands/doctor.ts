@@ -14,6 +14,8 @@ interface Finding {
   text: string
 }
 
+const CHECK_MS = 60_000
+
 // A plugin that can't work without its program says so itself, under "members".
 const PROGRAMS = [
   { name: 'bash', flag: '--version', use: 'The Bash tool needs it.', missing: 'problem' },
@@ -43,6 +45,7 @@ export async function doctor({ config, json }: { config?: string; json?: boolean
     await examine('members', async () =>
       (await diagnose()).map(({ name, model, agent, backend }) => `${name}: ${model ?? agent}, ${backend}`).join('\n'),
     )
+  for (const { name, run } of team?.checks.list() ?? []) await examine(name, () => run(AbortSignal.timeout(CHECK_MS)))
   await examine('state', () => writable(defaultHome(process.env)))
   for (const program of PROGRAMS) await examine(program.name, () => versionOf(program), program.missing)
 
@@ -51,7 +54,7 @@ export async function doctor({ config, json }: { config?: string; json?: boolean
 }
 
 const describe = ({ check, status, text }: Finding): string =>
-  `${status.padEnd(9)}${check.padEnd(9)}${printable(text).replaceAll('\n', `\n${' '.repeat(18)}`)}`
+  `${status.padEnd(9)}${check.padEnd(8)} ${printable(text).replaceAll('\n', `\n${' '.repeat(18)}`)}`
 
 function writable(home: string): string {
   let nearest = home

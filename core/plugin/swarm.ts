@@ -48,6 +48,13 @@ export interface PluginCommand {
   run(args: string[]): number | void | Promise<number | void>
 }
 
+/** What `swarm doctor` tries. The team is not running in this process. */
+export interface Check {
+  name: string
+  /** Says what it found, or throws with the fix. It must leave nothing running. */
+  run(signal: AbortSignal): string | Promise<string>
+}
+
 /** A typed key for `provide` and `use`: `const key: Service<Api> = { name: 'my-plugin' }`. */
 export interface Service<Api> {
   name: string
@@ -108,6 +115,7 @@ export interface Swarm {
   readonly backends: { add(backend: Backend): void }
   readonly agents: { add(agent: AgentDefinition): void }
   readonly commands: { add(command: PluginCommand): void; list(): PluginCommand[] }
+  readonly checks: { add(check: Check): void; list(): Check[] }
   /** A section is read when a member takes its first turn, and after each compaction. */
   readonly instructions: {
     add(section: (member: MemberSpec) => string | undefined | Promise<string | undefined>): void

@@ -8,7 +8,7 @@ import { send } from '../mail/post.js'
 import { receive } from '../mail/receive.js'
 import type { Plan } from '../plugin/hook-types.js'
 import { callHook, collectAnswers, deepFreeze } from '../plugin/hooks.js'
-import type { Approvals, Members, Swarm } from '../plugin/swarm.js'
+import type { Approvals, Check, Members, Swarm } from '../plugin/swarm.js'
 import type { Tool } from '../plugin/tool.js'
 import { serveMember } from '../runtime/serve.js'
 import { stateDir } from '../store/layout.js'
@@ -26,6 +26,7 @@ import { interrupt } from './turns.js'
 export function createSwarm(host: Host): Swarm {
   const { name, config, options, paths, system, secrets, hooks } = host
   const services = new Map<string, unknown>()
+  const checks: Check[] = []
   return {
     name,
     config,
@@ -41,6 +42,7 @@ export function createSwarm(host: Host): Swarm {
       add: (command) => register(host.commands, 'command', command),
       list: () => [...host.commands.values()],
     },
+    checks: { add: (check) => void checks.push(check), list: () => [...checks] },
     instructions: { add: (section) => void host.instructions.push(section) },
     status: {
       add: (title, section) => void host.sections.set(title, section),

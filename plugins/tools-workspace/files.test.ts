@@ -138,6 +138,6 @@ test('an edit is asked with its diff, and members are given AGENTS.md', async ()
 
   await team.run('Go')
 
-  expect(details).toEqual(['--- /project/a\n@@ line 1 @@\n one\n-two\n+2'])
+  expect(details).toEqual(['--- a\n@@ line 1 @@\n one\n-two\n+2'])
   expect(team.model.requests('lead')[0].instructions).toContain('AGENTS.md\nUse tabs.\nBe brief.')
 })

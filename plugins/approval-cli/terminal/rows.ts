@@ -59,7 +59,7 @@ export const requestRows = remembered(({ description, detail, kind }: Permission
   const quoted = (text: string, toneOf: (line: string, number: number) => Row['tone']): Row[] =>
     text
       .split('\n')
-      .flatMap((line) =>
+      .flatMap((line, number) =>
         wrap(line, columns - 2).map((row, index) => ({
           label: index === 0 ? '│ ' : '┆ ',
           text: row,
