@@ -7,13 +7,15 @@ interface Loading extends Pick<swarmup.TeamOptions, 'ui' | 'home'> {
   file?: string
   /** Team keys from the command line. */
   overrides?: Record<string, unknown>
+  /** Changes the config, which is not yet checked. `source` is its file. */
+  adapt?(config: swarmup.TeamConfig, source?: string): swarmup.TeamConfig
 }
 
 /** Executes the project's config. The team is not started. */
-export async function loadTeam({ file, overrides = {}, ...options }: Loading = {}): Promise<swarmup.Team> {
+export async function loadTeam({ file, overrides = {}, adapt, ...options }: Loading = {}): Promise<swarmup.Team> {
   const modules = { swarmup, 'swarmup/plugins': plugins, 'swarmup/testing': testing }
   const { config, root, files } = await loadConfig({ cwd: process.cwd(), file, modules })
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined)
-  const merged = given.length > 0 ? { ...Object(config), ...Object.fromEntries(given) } : config
-  return swarmup.createTeam(merged as swarmup.TeamConfig, { ...options, cwd: root, configFiles: files })
+  const merged: swarmup.TeamConfig = given.length > 0 ? { ...Object(config), ...Object.fromEntries(given) } : config
+  return swarmup.createTeam(adapt?.(merged, files[0]) ?? merged, { ...options, cwd: root, configFiles: files })
 }

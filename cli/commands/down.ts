@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { printable, SwarmError } from '../../core/index.js'
+import { printable, SwarmError, type StoredTeam } from '../../core/index.js'
 import { identifyProcess } from '../../core/process/identify.js'
 import { removeStaleSocket } from '../../plugins/control/index.js'
 import { placesOf } from '../../plugins/worktrees/index.js'
@@ -33,16 +33,21 @@ async function becomes(isSo: () => Promise<boolean>, withinMs: number): Promise<
 
 export async function deleteTeam(): Promise<void> {
   refuseMembers('delete')
-  const team = requireTeam()
+  for (const line of await removeTeam(requireTeam())) print(printable(line))
+}
+
+/** Returns the lines that say what went and what stays. */
+export async function removeTeam(team: StoredTeam): Promise<string[]> {
   if ((await team.hostPid()) !== undefined)
     throw new SwarmError('ALREADY_RUNNING', `Team ${team.name} is running. End it with \`swarm down\` first.`)
   removeStaleSocket(team)
   await team.delete()
-  print(`Deleted team ${team.name}: its histories, mail, tasks, approvals and audit log.`)
-  print(`Memory and worktrees stay. The project's state is in ${printable(team.paths.project)}.`)
+  const lines = [
+    `Deleted team ${team.name}: its histories, mail, tasks, approvals and audit log.`,
+    `Memory and worktrees stay. The project's state is in ${team.paths.project}.`,
+  ]
   const { folder, branch } = placesOf(fs, team.name, team.paths)
   if (fs.existsSync(folder))
-    print(
-      printable(`Its worktrees are in ${folder}, on the branches ${branch('*')}. \`git worktree remove\` removes one.`),
-    )
+    lines.push(`Its worktrees are in ${folder}, on the branches ${branch('*')}. \`git worktree remove\` removes one.`)
+  return lines
 }

@@ -29,6 +29,9 @@ export const commands: CommandModule[] = [
       }),
   ).runs(async () => (await import('./up.js')).up),
   ...teamCommands,
+  command('mcp', 'Serve MCP on stdio, so that your own assistant leads the team', (yargs) =>
+    yargs.options({ config }),
+  ).runs(async () => (await import('./mcp.js')).mcp),
   policyCommand,
   memoryCommand,
   command('doctor', 'Check the config, keys and programs', (yargs) => yargs.options({ config, json })).runs(

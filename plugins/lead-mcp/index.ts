@@ -1,0 +1,2 @@
+export { serveLead } from './server.js'
+export type { Project } from './session.js'
