@@ -77,6 +77,20 @@ test('a request waits for a person, and ReadMail says so', async () => {
   expect(project.read('log')).toBe('ran\n')
 })
 
+test('a plan that waits for the assistant is neither a stall nor a request for a person', async () => {
+  const project = await createProject({
+    members: [{ name: 'coder', prompt: 'Go', planModeRequired: true }],
+    scripts: { coder: [call('SubmitPlan', { plan: 'THE PLAN' })] },
+  })
+  const { use } = await connect(project)
+  await use('TeamCreate')
+
+  const mail = await use('ReadMail', WAIT)
+  expect(mail).toContain('THE PLAN')
+  expect(mail).not.toContain('for a person')
+  expect(await until(async () => (await project.json('status')).status)).toBe('done')
+})
+
 test('mail outlasts a cancelled ReadMail, an interrupt and the server itself', async () => {
   const project = await createProject()
   const first = await connect(project)

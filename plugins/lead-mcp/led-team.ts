@@ -32,9 +32,14 @@ export async function lead(team: Team, seat: Seat): Promise<LedTeam> {
   })
   const begun = new Promise<void>((resolve) => team.hooks.onRun.tap('lead-mcp', () => resolve()))
   const done = team.run(undefined, { approvals: 'wait', stay: true }).then(
-    ({ status, reason = '' }) => {
+    ({ status, reason }) => {
       const advice = `TeamCreate with team_name "${team.name}" resumes it${status === 'budget' ? ', once the user has raised the limit in the config' : ''}.`
-      life.abort(new SwarmError('NOT_RUNNING', `Team ${team.name} has ended as ${status}. ${reason} ${advice}`))
+      life.abort(
+        new SwarmError(
+          'NOT_RUNNING',
+          `Team ${team.name} has ended as ${status}. ${reason ? `${reason} ` : ''}${advice}`,
+        ),
+      )
     },
     (error: unknown) => life.abort(error),
   )

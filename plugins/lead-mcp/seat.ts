@@ -47,6 +47,13 @@ export function outsideLead(): Seat {
       swarm.hooks.onSpawn.tap(NAME, (spec) =>
         spec.isLead ? { ...spec, agent: NAME, model: undefined, worktree: false, planModeRequired: false } : undefined,
       )
+      // The assistant may be at work unseen, so what it owes is no stall. Tapped last, once the debts are in.
+      swarm.hooks.onStart.tap(NAME, () =>
+        swarm.hooks.onQuiet.tap(NAME, (quiet) => ({
+          ...quiet,
+          owed: quiet.owed.filter(({ member }) => member !== LEAD),
+        })),
+      )
       swarm.approvals.watch(() => changes.emit('change'))
     },
   }
