@@ -4,6 +4,7 @@ import { resolve } from 'node:path'
 import type { AuditEntry, Decision, Mode, Team } from '../../core/index.js'
 import { auditEntry, auditPath, readLog } from '../../core/internal.js'
 import { alwaysRules } from '../../plugins/permission-rules/index.js'
+import { mcpServers } from '../../plugins/tools-mcp/index.js'
 import { print, printAll, UsageError } from '../exit.js'
 import { refuseMembers } from '../host.js'
 import { reserveStdout } from '../json-events.js'
@@ -37,12 +38,21 @@ function inputOf(tool: string, arg = '{}'): Record<string, unknown> {
   }
 }
 
+function checkServer(team: Team, tool: string): void {
+  const servers = team.use(mcpServers)
+  const [, server] = /^mcp__(.+?)__/.exec(tool) ?? []
+  if (servers && server && !servers.includes(server))
+    throw new UsageError(`No MCP server is named "${server}". The config has: ${servers.join(', ') || 'none'}.`)
+}
+
 export async function check(args: Common & { tool: string; arg?: string; as?: string; mode?: Mode }): Promise<void> {
   const { tool, arg, as, mode } = args
   if (arg === undefined && INPUTS.has(tool))
     throw new UsageError(`Name what ${tool} would get: swarm policy check ${tool} ARG`)
   const input = inputOf(tool, arg)
-  const decision = await (await load(args)).check(tool, input, { as, mode })
+  const team = await load(args)
+  const decision = await team.check(tool, input, { as, mode })
+  checkServer(team, tool)
   const { behavior, decidedBy, reason = '', rules = [] } = decision
   if (args.json) return void print(JSON.stringify({ ...decision, reason }))
   const lines = [`${behavior}, by ${decidedBy}`, reason, rules.length > 0 ? `Allow it with: ${rules.join(', ')}` : '']

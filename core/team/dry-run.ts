@@ -1,3 +1,4 @@
+import * as z from 'zod'
 import { decide, explain, newRequest } from '../approvals/permissions.js'
 import type { Decision, Inspection, PermissionRequest } from '../approvals/request.js'
 import { LEAD, nameKey } from '../config/names.js'
@@ -5,7 +6,7 @@ import { suggest } from '../config/options.js'
 import type { Mode } from '../config/schema.js'
 import { SwarmError } from '../errors.js'
 import { callHook } from '../plugin/hooks.js'
-import { toolsFor } from '../plugin/tool.js'
+import { toolsFor, type Tool } from '../plugin/tool.js'
 import { inspect } from '../runtime/call.js'
 import type { Host } from './host.js'
 import { buildSpec, type MemberSpec } from './spec.js'
@@ -30,11 +31,11 @@ export async function checkCall(
   await host.applied
   const live = host.members.get(nameKey(as))
   const spec = live?.spec ?? (await declaredSpec(host, as))
-  const tool = host.tools.get(toolName)
+  const tool = host.tools.get(toolName) ?? standIn(host, toolName)
   if (!tool)
     throw new SwarmError('UNKNOWN_TOOL', `There is no tool "${toolName}". ${suggest(toolName, [...host.tools.keys()])}`)
   const call = await inspect(host, spec, tool, { id: 'check', input })
-  if (!toolsFor(host.tools, spec).includes(tool))
+  if (toolsFor(new Map([[toolName, tool]]), spec).length === 0)
     return { behavior: 'deny', decidedBy: 'tools', reason: `${spec.name} does not have ${toolName}.` }
   if (call.access === 'none')
     return { behavior: 'allow', decidedBy: 'access: none', reason: `${toolName} needs no permission.` }
@@ -42,6 +43,12 @@ export async function checkCall(
     host,
     newRequest(host, spec, mode ?? live?.record.mode ?? (spec.planModeRequired ? 'plan' : spec.mode), call),
   )
+}
+
+/** Only a running server can list its tools. Until then, the name is all that a policy needs. */
+function standIn(host: Host, name: string): Tool | undefined {
+  if (host.phase !== 'new' || !/^mcp__[\w-]+__[\w-]+$/.test(name)) return undefined
+  return { name, description: '', input: z.record(z.string(), z.unknown()), run: () => '' }
 }
 
 /** Puts a past request to today's policy, in the mode and workspace that it had. */

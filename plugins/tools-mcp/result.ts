@@ -1,0 +1,42 @@
+import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/sdk/types.js'
+import type { ToolResult } from '../../core/index.js'
+
+const MAX_IMAGE_BYTES = 3_500_000
+// An image stays in the history, so one that a provider refuses would fail every later step. Its label is not trusted.
+const SIGNATURES = Object.entries({
+  'image/png': /^89504e47/,
+  'image/jpeg': /^ffd8ff/,
+  'image/gif': /^47494638/,
+  'image/webp': /^52494646.{8}57454250/,
+})
+
+export function toResult({ content, structuredContent, isError }: CallToolResult): ToolResult {
+  const parts = content.map(partOf)
+  const texts = parts.map(({ text }) => text)
+  // Servers are meant to repeat structured content as text, so it is added only where there is none.
+  if (structuredContent && !content.some((block) => block.type === 'text' && block.text))
+    texts.push(JSON.stringify(structuredContent))
+  const images = parts.flatMap((part) => part.images ?? [])
+  return { text: texts.join('\n') || '(No output.)', isError, images: images.length > 0 ? images : undefined }
+}
+
+function partOf(block: ContentBlock): ToolResult {
+  if (block.type === 'text') return { text: block.text }
+  if (block.type === 'resource_link')
+    return { text: `[Link to ${block.name}: ${block.uri}] ${block.description ?? ''}`.trim() }
+  if (block.type !== 'resource') return binary(block.data, block.mimeType)
+  const { resource } = block
+  const body = 'text' in resource ? { text: resource.text } : binary(resource.blob, resource.mimeType)
+  return { ...body, text: `[Resource ${resource.uri}]\n${body.text}` }
+}
+
+function binary(base64: string, label = 'data'): ToolResult {
+  const bytes = Buffer.from(base64, 'base64')
+  const [mediaType] = SIGNATURES.find(([, signature]) => signature.test(bytes.toString('hex', 0, 12))) ?? []
+  if (mediaType && bytes.length <= MAX_IMAGE_BYTES)
+    return { text: `[An image of ${bytes.length} bytes.]`, images: [{ mediaType, data: bytes.toString('base64') }] }
+  if (label.startsWith('text/')) return { text: bytes.toString() }
+  return {
+    text: `[${bytes.length} bytes of ${label} are left out. Only text, and PNG, JPEG, GIF and WebP images of up to 3.5 MB, are shown.]`,
+  }
+}
