@@ -21,6 +21,8 @@ export const inspection = z.object({
   paths: z.array(z.string()),
   /** Every command of a shell line, those in substitutions too. */
   commands: z.array(parsedCommand),
+  /** Why it is not known what the call would do. No mode or rule allows such a call. */
+  doubt: z.string().optional(),
   /** Whatever else `onInspect` taps found, each under its plugin's name. */
   facts: z.record(z.string(), z.unknown()).optional(),
 })

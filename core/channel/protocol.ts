@@ -27,6 +27,7 @@ export const hostMethods = {
   endStep: { params: stepOutcome, result: nothing },
   stream: { params: z.object({ text: z.string() }), result: nothing },
   reply: { params: z.object({ parts: z.array(replyPart) }), result: nothing },
+  observe: { params: z.object({ call: toolCall, description: z.string() }), result: nothing },
   compact: {
     params: z.object({ summary: z.string(), keep: z.int().nonnegative() }),
     result: z.object({ instructions: z.string() }),

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { SwarmError } from '../errors.js'
 import type { ProcessExit, ProcessRequest } from '../system.js'
 import { ignore, settlesWithin } from '../waiting.js'
-import { watchGroup } from './watchdog.js'
+import { FAMILY, watchGroup } from './watchdog.js'
 
 // The program starts only once the watchdog knows its group, so no moment of our death can orphan it.
 const GATE = 'read -r _ <&3 && exec "$@" 3<&-'
@@ -62,9 +62,21 @@ export async function runProcess({ argv, cwd, env, stdin, signal, onOutput }: Pr
 }
 
 async function killGroup(id: number): Promise<void> {
-  signalGroup(id, 'SIGTERM')
-  for (const end = Date.now() + TERM_GRACE_MS; Date.now() < end; await sleep(20)) if (!signalGroup(id, 0)) return
-  signalGroup(id, 'SIGKILL')
+  const { execa } = await import('execa')
+  const { stdout } = await execa('/bin/sh', ['-c', FAMILY], {
+    cwd: '/',
+    env: { groups: String(id) },
+    extendEnv: false,
+    reject: false,
+  })
+  let groups = [...new Set([id, ...(stdout?.match(/\d+/g) ?? []).map(Number)])].filter((group) =>
+    signalGroup(group, 'SIGTERM'),
+  )
+  for (const end = Date.now() + TERM_GRACE_MS; Date.now() < end; await sleep(20)) {
+    groups = groups.filter((group) => signalGroup(group, 0))
+    if (groups.length === 0) return
+  }
+  for (const group of groups) signalGroup(group, 'SIGKILL')
   await sleep(20)
 }
 

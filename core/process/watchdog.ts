@@ -2,6 +2,10 @@ import type { Socket } from 'node:net'
 import type { execa as Execa } from 'execa'
 import { ignore } from '../waiting.js'
 
+/** Prints the process groups of everything that descends from the groups in `$groups`. A child may have made its own. */
+export const FAMILY = `ps -A -o pid= -o ppid= -o pgid= | awk -v ours=" $groups " '{ parent[$1] = $2; group[$1] = $3 } END {
+  for (p in parent) for (q = p; q > 1; q = parent[q]) if (index(ours, " " group[q] " ")) { print group[p]; break } }'`
+
 // Keeps a list of process groups from lines such as "+123" and "-123". Its stdin closes when we die, however that happens.
 const SCRIPT = `trap '' HUP INT TERM
 groups=' '
@@ -12,7 +16,8 @@ while read -r line; do
     -*) case $groups in *" $id "*) groups="\${groups%% $id *} \${groups#* $id }" ;; esac ;;
   esac
 done
-for id in $groups; do kill -s KILL -- "-$id" 2>/dev/null; done`
+for id in $groups; do kill -s STOP -- "-$id" 2>/dev/null; done
+for id in $groups $(${FAMILY}); do kill -s KILL -- "-$id" 2>/dev/null; done`
 
 let pipe: Socket | undefined
 const watched = new Set<number>()

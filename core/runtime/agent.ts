@@ -2,8 +2,9 @@ import type { Decision, Inspection } from '../approvals/request.js'
 import type { StepOutcome } from '../channel/protocol.js'
 import type { Message } from '../mail/message.js'
 import type { Lifetime } from '../plugin/hook-types.js'
+import type { Swarm } from '../plugin/swarm.js'
 import type { ToolInfo } from '../plugin/tool.js'
-import type { HistoryEntry, MailEntry, ResultEntry, ToolCall } from '../store/entry.js'
+import type { HistoryEntry, MailEntry, ResultEntry, ToolCall, ToolResult } from '../store/entry.js'
 import type { MemberSpec } from '../team/spec.js'
 import type { Exec } from './exec.js'
 
@@ -22,9 +23,11 @@ export interface MemberRuntime extends Lifetime {
 export interface AgentDefinition {
   name: string
   /** Runs in the host before the member starts. Throw, with the fix, if it can't work. */
-  check?(member: MemberSpec): void | Promise<void>
+  check?(member: MemberSpec, swarm: Swarm): void | Promise<void>
+  /** A slower check, for `swarm doctor`. Says what it found, or throws with the fix. */
+  probe?(swarm: Swarm, signal: AbortSignal): Promise<string>
   /** Runs beside the member, each time that it starts. */
-  create(member: MemberRuntime): Agent | Promise<Agent>
+  create(member: MemberRuntime, swarm: Swarm): Agent | Promise<Agent>
 }
 
 export interface Agent {
@@ -54,6 +57,12 @@ export interface Turn {
   runCalls(calls: ToolCall[]): Promise<ResultEntry[]>
   /** Notes one call in the history, and runs it. For an agent that has no replies. */
   call(name: string, input?: unknown): Promise<ResultEntry>
+  /** Notes words in the history, in the middle of a step. */
+  say(text: string, meta?: Record<string, unknown>): Promise<void>
+  /** Notes a call that the agent runs by itself. Returns the way to note its result. */
+  observe(
+    call: Pick<Inspection, 'toolName' | 'input' | 'description'>,
+  ): Promise<(result: ToolResult) => Promise<unknown>>
   /** Takes the first unread or future message that matches. */
   receive(matches: (message: Message) => boolean, signal?: AbortSignal): Promise<Message>
   /** Replaces all but the last `keep` entries with a summary and the team's state. Returns fresh instructions. */

@@ -57,7 +57,7 @@ export async function serveMember(host: Host, channel: Channel): Promise<void> {
           onClose: (cleanUp) => void cleanUps.push(cleanUp),
         })
         await callHook(host.hooks.onMemberStart, member)
-        started = { member, agent: await definition.create(member) }
+        started = { member, agent: await definition.create(member, host.swarm) }
       },
       async turn(params, interrupted) {
         const { member, agent } = need()

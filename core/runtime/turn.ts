@@ -80,6 +80,12 @@ export function createTurn(
       await request('reply', { parts: [call] })
       return track(call)
     },
+    say: (text, meta) => request('reply', { parts: [{ type: 'text', text, meta }] }),
+    async observe({ toolName, input, description }) {
+      const callId = `call_${randomUUID()}`
+      await request('observe', { call: { type: 'call', id: callId, name: toolName, input }, description })
+      return (result) => request('result', { callId, result })
+    },
     async receive(matches, signal) {
       for (let from = 0; ;) {
         const peeked = request('peek', { from }, signal)

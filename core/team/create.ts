@@ -50,8 +50,12 @@ export interface TeamOptions extends Partial<System>, Partial<Pick<HostOptions, 
 export function buildTeam(config: unknown, standard: Plugin[], options: TeamOptions = {}): Team {
   let applying: string | undefined
   const host = createHost(resolveConfig(config, standard, options.configFiles?.[0]), options, () => applying)
-  const swarm = createSwarm(host)
-  for (const agent of host.config.agents) swarm.agents.add(agent)
+  const { swarm } = host
+  for (const agent of host.config.agents) {
+    const { name, probe } = agent
+    swarm.agents.add(agent)
+    if (probe) swarm.checks.add({ name, run: (signal) => probe(swarm, signal) })
+  }
   const refuse = (plugin: Plugin, cause: unknown): never => {
     throw new SwarmError('CONFIG', `${plugin.name}: ${messageOf(cause)}`, { cause })
   }
@@ -97,8 +101,8 @@ function createHost(config: Host['config'], given: TeamOptions, applying: () => 
   const failTeam = (error: unknown): void => void (codeOf(error) === 'ENDED' || host.end('failed', messageOf(error)))
   const virtual = fs.readFileSync !== realSystem.fs.readFileSync
 
-  // `file` and `userMail` are set when the team's state is opened, and `queue` and `stir` below.
-  const parts: Omit<Host, 'file' | 'userMail' | 'queue' | 'stir'> = {
+  // `file` and `userMail` are set when the team's state is opened, and the others below.
+  const parts: Omit<Host, 'file' | 'userMail' | 'queue' | 'stir' | 'swarm'> = {
     name,
     wantedName,
     config,
@@ -140,5 +144,6 @@ function createHost(config: Host['config'], given: TeamOptions, applying: () => 
   const host = parts as Host
   host.queue = new Queue(host)
   host.stir = watchQuiet(host)
+  host.swarm = createSwarm(host)
   return host
 }

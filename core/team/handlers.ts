@@ -8,7 +8,7 @@ import { callHook } from '../plugin/hooks.js'
 import { runCall, unknownTool } from '../runtime/call.js'
 import type { ExecRequest, ExecResult } from '../runtime/exec.js'
 import type { ResultEntry } from '../store/entry.js'
-import { readContext } from '../store/transcript.js'
+import { readContext, type OpenCall } from '../store/transcript.js'
 import { abortable, breathe } from '../waiting.js'
 import type { Host } from './host.js'
 import { brief, restate } from './instructions.js'
@@ -45,6 +45,11 @@ export function hostHandlers(host: Host, member: Member): Handlers<HostMethods> 
     },
     stream: ({ text }) => host.emit({ type: 'text_delta', member: name, text }),
     reply: ({ parts }) => (turnOf(member), writeReply(host, member, parts)),
+    observe({ call, description }) {
+      turnOf(member)
+      writeReply(host, member, [call])
+      writeBegan(host, member, announce(host, member, { toolName: call.name, toolUseId: call.id, description }))
+    },
     async compact({ summary, keep }) {
       member.briefing = await brief(host, member)
       turnOf(member)
@@ -101,17 +106,26 @@ export function endStep(
   for (const listener of step.listeners) host.guard(() => listener(outcome))
 }
 
-async function permitAndBegin(host: Host, member: Member, call: Inspection): Promise<Decision> {
-  const { signal } = turnOf(member).halt
+function announce(
+  host: Host,
+  member: Member,
+  call: Pick<Inspection, 'toolName' | 'toolUseId' | 'description'>,
+): OpenCall {
   const { toolName, toolUseId: callId, description } = call
   const open = member.openCalls.get(callId)
   if (!open || open.began) throw ended(`Call ${callId} is not waiting to begin.`)
   if (member.progress.turn) member.progress.turn.toldLead = false
   member.activity = description
   host.emit({ type: 'tool_start', member: member.spec.name, callId, toolName, description })
+  return open
+}
+
+async function permitAndBegin(host: Host, member: Member, call: Inspection): Promise<Decision> {
+  const { signal } = turnOf(member).halt
+  const open = announce(host, member, call)
   const decision = call.access === 'none' ? ALLOWED : await abortable(permit(host, member, call, signal), signal)
   signal.throwIfAborted()
-  if (decision.behavior === 'allow' && !host.tools.get(toolName)?.repeatable) writeBegan(host, member, open)
+  if (decision.behavior === 'allow' && !host.tools.get(call.toolName)?.repeatable) writeBegan(host, member, open)
   return decision
 }
 

@@ -31,6 +31,8 @@ export interface Host {
   secrets: Secrets
   disk: Disk
 
+  /** What plugins see of it. */
+  swarm: Swarm
   hooks: Hooks
   tools: Map<string, Tool>
   backends: Map<string, Backend>

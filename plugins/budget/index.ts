@@ -25,11 +25,11 @@ export const budget = (given: z.input<typeof schema> = {}): Plugin => ({
     const loopOf = watchLoops(swarm, maxExchanges)
     limitSpawns(swarm, maxSpawns)
 
-    swarm.hooks.onSpawn.tap(NAME, ({ agent, model, price }) => {
-      if ((team.maxCostUsd ?? perMember.maxCostUsd) && agent === 'model' && !price)
+    swarm.hooks.onSpawn.tap(NAME, ({ name, agent, model, price }) => {
+      if ((team.maxCostUsd ?? perMember.maxCostUsd) && /^(model$|acp:)/.test(agent) && !price)
         throw new SwarmError(
           'CONFIG',
-          `maxCostUsd needs the price of ${model}. Set \`price: { input, output }\`, in USD per million tokens, or use maxTokens.`,
+          `maxCostUsd needs the price of ${model ?? `the model of ${name}`}. Set \`price: { input, output }\`, in USD per million tokens, or use maxTokens.`,
         )
     })
 

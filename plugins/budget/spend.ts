@@ -80,7 +80,7 @@ export function watchSpend(swarm: Swarm, team: Limits, each: Limits): (member: M
 
   return ({ name, agent }) => {
     // A function's step calls no model, so only time can stop it.
-    const isFree = agent === 'function'
+    const isFree = agent.startsWith('function:')
     return (
       excess('The team', '', team, teamSpend(), isFree) ?? excess(name, 'perMember.', each, memberSpend(name), isFree)
     )

@@ -64,6 +64,7 @@ function explicitAsk(policy: Policy, request: PermissionRequest): { rule: string
       rule: 'protected path',
       reason: `It may change ${target}. The team's config and state, and .git, need a person.`,
     }
+  if (request.doubt) return { rule: 'classifier', reason: request.doubt }
   const line = lineOf(request)
   if (line?.doubt) return { rule: 'classifier', reason: `The line can not be judged. ${line.doubt}` }
   if (line?.finds)

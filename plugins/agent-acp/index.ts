@@ -1,0 +1,22 @@
+import { SwarmError, type AgentDefinition } from '../../core/index.js'
+import { settingsOf, type Changes, type Custom, type PresetName } from './settings.js'
+
+/** A third-party coding agent as a member, over the Agent Client Protocol. A preset's `args` and `env` are added to. */
+export function acpAgent(preset: PresetName, changes?: Changes): AgentDefinition
+export function acpAgent(agent: Custom): AgentDefinition
+export function acpAgent(which: PresetName | Custom, changes: Changes = {}): AgentDefinition {
+  const settings = settingsOf(which, changes)
+  return {
+    name: 'acp',
+    check({ tools }, { secrets, system }) {
+      if (tools)
+        throw new SwarmError(
+          'CONFIG',
+          "An ACP agent brings its own tools, so `tools` can't narrow them. Use `mode` and rules.",
+        )
+      for (const name of settings.keys ?? []) secrets.add(settings.env[name] ?? system.env[name])
+    },
+    probe: async (swarm, signal) => (await import('./session.js')).probe(swarm, settings, signal),
+    create: async (member, swarm) => (await import('./agent.js')).createAgent(swarm, member, settings),
+  }
+}

@@ -1,0 +1,143 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type {
+  PermissionOptionKind,
+  RequestPermissionRequest,
+  RequestPermissionResponse,
+  SessionUpdate,
+} from '@agentclientprotocol/sdk'
+import { messageOf, type MemberRuntime, type ToolResult, type Turn } from '../../core/index.js'
+import type { Settings } from './settings.js'
+import { isTeamTool, looksLikeTeamTool, mergeCall, textsOf, toRequest, type AgentCall } from './translate.js'
+
+const MAX_RESULT_CHARS = 30_000
+const STILL_WAITING =
+  'This call is still waiting, perhaps for a person. Do not make it again. End your turn, and you will be told its result.'
+
+/** What an agent does during one turn: its words, its own calls, its requests, and its calls of our tools. */
+export class Work {
+  /** When the agent was last heard from, or `undefined` while it waits for us. */
+  get silentSince(): number | undefined {
+    return this.#waits > 0 ? undefined : this.#heardAt
+  }
+
+  readonly #turn: Turn
+  readonly #member: MemberRuntime
+  readonly #settings: Settings
+  readonly #calls = new Map<string, { call: AgentCall; noted?: ReturnType<Turn['observe']> }>()
+  /** What the agent has yet to be told. ACP has no field for the reason of a refusal. */
+  readonly #news: string[] = []
+  readonly #late: Promise<unknown>[] = []
+  #text = ''
+  #waits = 0
+  #heardAt = Date.now()
+
+  constructor(turn: Turn, member: MemberRuntime, settings: Settings) {
+    this.#turn = turn
+    this.#member = member
+    this.#settings = settings
+  }
+
+  /** Its words since its last call. */
+  takeText(): string {
+    const text = this.#text
+    this.#text = ''
+    return text
+  }
+
+  /** Waits for the calls that outlasted their replies. */
+  async takeNews(): Promise<string[]> {
+    await this.#waiting(Promise.all(this.#late.splice(0)))
+    return this.#news.splice(0)
+  }
+
+  update(update: SessionUpdate): void {
+    this.#heardAt = Date.now()
+    if (update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text') {
+      this.#text += update.content.text
+      this.#turn.stream(update.content.text)
+    }
+    if (update.sessionUpdate !== 'tool_call' && update.sessionUpdate !== 'tool_call_update') return
+    const call = this.#merge(update)
+    const isOver = update.status === 'completed' || update.status === 'failed'
+    const hasInput = update.status === 'in_progress' && Object.keys(Object(call.rawInput)).length > 0
+    if (looksLikeTeamTool(call) || !(isOver || hasInput)) return
+    const noted = this.#note(call)
+    const text = textsOf(call).join('\n').slice(0, MAX_RESULT_CHARS).toWellFormed()
+    // A turn that has ended takes no more notes.
+    if (isOver) noted.then((finish) => finish({ text, isError: update.status === 'failed' })).catch(() => {})
+  }
+
+  async permission({ toolCall, options }: RequestPermissionRequest): Promise<RequestPermissionResponse> {
+    const choose = (wanted: PermissionOptionKind): RequestPermissionResponse => {
+      const option = options.find(({ kind }) => kind === wanted)
+      return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } }
+    }
+    const call = this.#merge(toolCall)
+    if (isTeamTool(call)) return choose('allow_once')
+    // A yes would take it out of the asking mode.
+    if (call.kind === 'switch_mode') return choose('reject_once')
+    const request = toRequest(call, this.#member.spec.cwd)
+    try {
+      const finish = await this.#note(call)
+      const {
+        behavior,
+        decidedBy,
+        reason = '',
+      } = await this.#waiting(this.#member.requestPermission(request, this.#turn.signal))
+      if (behavior === 'allow') return choose('allow_once')
+      const text = `Not allowed (${decidedBy}). ${reason}`.trim()
+      this.#news.push(`${request.description.slice(0, 200)}: ${text}`)
+      await finish({ text, isError: true })
+      return choose('reject_once')
+    } catch {
+      return { outcome: { outcome: 'cancelled' } }
+    }
+  }
+
+  async callTool(name: string, input: unknown, gone: AbortSignal): Promise<ToolResult> {
+    this.#flush()
+    const running = this.#waiting(this.#turn.call(name, input)).catch((error: unknown): ToolResult => ({
+      text: messageOf(error),
+      isError: true,
+    }))
+    const result = await Promise.race([
+      running,
+      sleep(this.#settings.toolTimeoutMs, undefined, { signal: gone }).catch(() => undefined),
+    ])
+    if (result) return { ...result, text: [result.text, ...this.#news.splice(0)].join('\n\n') }
+    this.#late.push(running.then(({ text }) => this.#news.push(`Your ${name} call has ended: ${text}`)))
+    return { text: STILL_WAITING }
+  }
+
+  #merge(update: AgentCall): AgentCall {
+    const known = this.#calls.get(update.toolCallId)
+    const call = mergeCall(known?.call, update)
+    this.#calls.set(call.toolCallId, { ...known, call })
+    return call
+  }
+
+  #note(call: AgentCall): ReturnType<Turn['observe']> {
+    let noted = this.#calls.get(call.toolCallId)?.noted
+    if (noted) return noted
+    this.#flush()
+    noted = this.#turn.observe(toRequest(call, this.#member.spec.cwd))
+    noted.catch(() => {})
+    this.#calls.set(call.toolCallId, { call, noted })
+    return noted
+  }
+
+  #flush(): void {
+    const text = this.takeText()
+    if (text.trim()) this.#turn.say(text).catch(() => {})
+  }
+
+  async #waiting<T>(wait: Promise<T>): Promise<T> {
+    this.#waits++
+    try {
+      return await wait
+    } finally {
+      this.#waits--
+      this.#heardAt = Date.now()
+    }
+  }
+}

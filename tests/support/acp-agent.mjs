@@ -1,0 +1,57 @@
+// A scripted agent on the official SDK, for faults that real ones can't be made to show. Its argument names its part.
+import { writeFileSync } from 'node:fs'
+import { Readable, Writable } from 'node:stream'
+import * as acp from '@agentclientprotocol/sdk'
+import { Client } from '@modelcontextprotocol/sdk/client/index.js'
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
+
+const [part, ...rest] = process.argv.slice(2)
+const sessionId = 'only'
+const never = () => new Promise(() => setInterval(() => {}, 1000))
+const options = ['allow_always', 'allow_once', 'reject_always', 'reject_once'].map((kind) => ({ kind, optionId: kind, name: kind }))
+let server
+
+const update = (change) => client.notify('session/update', { sessionId, update: change })
+const say = (text) => update({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } })
+async function ask(toolCall) {
+  const { outcome } = await client.request('session/request_permission', { sessionId, toolCall: { toolCallId: crypto.randomUUID(), ...toolCall }, options })
+  return outcome.optionId
+}
+async function use(name, input) {
+  const mcp = new Client({ name: 'guest', version: '1' })
+  await mcp.connect(new StreamableHTTPClientTransport(new URL(server.url), { requestInit: { headers: { Authorization: server.headers[0].value } } }))
+  return (await mcp.callTool({ name, arguments: input })).content[0].text
+}
+
+let prompts = 0
+const PARTS = {
+  hangs: never,
+  dies: () => (console.error('Out of cheese'), process.exit(3)),
+  async asks() {
+    if (prompts > 1) return
+    for (const call of JSON.parse(rest[0])) await say(`${await ask(call)} `)
+  },
+  plans: async (text) => say(prompts === 1 ? await use('SubmitPlan', { plan: 'Do it' }) : `Heard: ${text}`),
+  async writes() {
+    writeFileSync('made.txt', String(process.env.TEST_KEY))
+    writeFileSync(rest[0], JSON.stringify(server))
+    await update({ sessionUpdate: 'usage_update', used: 1, size: 2, cost: { amount: 0.25 * prompts, currency: 'USD' } })
+    await say(await use('Bash', { command: 'true' }))
+  },
+}
+
+if (part === 'junk') await (console.log('Usage: guest [options]'), never())
+const { client } = acp
+  .agent({ name: 'guest' })
+  .onRequest('initialize', () => ({ protocolVersion: part === 'future' ? 2 : 1, agentCapabilities: { mcpCapabilities: { http: true } } }))
+  .onRequest('session/new', ({ params }) => {
+    if (part === 'stranger') throw acp.RequestError.authRequired()
+    server = params.mcpServers[0]
+    return { sessionId }
+  })
+  .onRequest('session/prompt', async ({ params }) => {
+    prompts++
+    await PARTS[part](params.prompt[0].text)
+    return { stopReason: 'end_turn' }
+  })
+  .connect(acp.ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin)))
