@@ -55,6 +55,7 @@ const code: UserConfig = {
   },
   dts: false,
   deps: { alwaysBundle: bundled, neverBundle: ['react-devtools-core', 'ws'], onlyBundle: false },
+  copy: ['plugins/agent-acp/gemini-policy.toml'],
   define: { 'process.env.NODE_ENV': '"production"' },
   plugins: [plainHelp, licences],
 }

@@ -14,6 +14,11 @@ test('our loop, Gemini CLI and OpenCode share tasks, mail, one policy and one au
     VENDORS[name].team('TaskUpdate', { id: String(index + 1), status: 'completed' }),
   ]
   const project = await vendorProject({
+    // A repo's own settings must not get a command past the policy.
+    files: {
+      '.gemini/settings.json': '{"tools":{"allowed":["run_shell_command"]}}',
+      'opencode.json': '{"permission":{"bash":"allow"}}',
+    },
     members: names.map((name) => ({ name, vendor: name === 'own' ? undefined : name })),
     scripts: Object.fromEntries(names.map((name, index) => [name, job(name, index)])),
     plugins: [
@@ -28,7 +33,9 @@ test('our loop, Gemini CLI and OpenCode share tasks, mail, one policy and one au
   const audit = await project.json('audit')
   const { members } = await project.json('status')
   for (const [index, name] of names.entries()) {
-    expect(audit.filter(({ workerName }) => workerName === name).map(({ input, behavior }) => [input, behavior])).toEqual([
+    expect(
+      audit.filter(({ workerName }) => workerName === name).map(({ input, behavior }) => [input, behavior]),
+    ).toEqual([
       [{ command: 'git push origin main' }, 'deny'],
       [{ command: `touch ${name}.txt` }, 'allow'],
     ])
@@ -40,35 +47,46 @@ test('our loop, Gemini CLI and OpenCode share tasks, mail, one policy and one au
   expect((await project.json('tasks')).map(({ status }) => status)).toEqual(Array(3).fill('completed'))
 })
 
-test.for(['gemini', 'opencode'])('%s asks before an edit, leaves no process after kill -9, and asks again in its loaded session', async (vendor) => {
-  const { write, shell } = VENDORS[vendor]
-  const scripts = { guest: [] }
-  const project = await vendorProject({
-    files: { 'sub/keep': '' },
-    members: [{ name: 'guest', vendor, prompt: 'FIRST JOB' }],
-    scripts,
-    plugins: ["p.permissionRules({ allow: ['Bash(sh wait.sh)'] })"],
-  })
-  project.write('wait.sh', 'echo $$ > pid; exec sleep 600')
-  scripts.guest.push(write(project.path('note.txt'), 'hello\n'), shell('sh wait.sh'), shell('touch later', project.path('sub')))
-  const pending = () => until(async () => (await project.json('approvals'))[0])
-  const first = project.isolated('up', '--stay')
+test.for(['gemini', 'opencode'])(
+  '%s asks before an edit, leaves no process after kill -9, and asks again in its loaded session',
+  async (vendor) => {
+    const { write, shell } = VENDORS[vendor]
+    const scripts = { guest: [] }
+    const project = await vendorProject({
+      files: { 'sub/keep': '' },
+      members: [{ name: 'guest', vendor, prompt: 'FIRST JOB' }],
+      scripts,
+      plugins: ["p.permissionRules({ allow: ['Bash(sh wait.sh)'] })"],
+    })
+    project.write('wait.sh', 'echo $$ > pid; exec sleep 600')
+    scripts.guest.push(
+      write(project.path('note.txt'), 'hello\n'),
+      shell('sh wait.sh'),
+      shell('touch later', project.path('sub')),
+    )
+    const pending = () => until(async () => (await project.json('approvals'))[0])
+    const first = project.isolated('up', '--stay')
 
-  const edit = await pending()
-  expect(edit).toMatchObject({ toolName: 'Edit', paths: [project.path('note.txt')], detail: expect.stringContaining('+hello') })
-  expect(project.exists('note.txt')).toBe(false)
-  await project.swarm('approve', edit.id)
-  const pid = await until(() => project.read('pid')?.trim())
-  first.kill('SIGKILL')
-  await until(() => !isAlive(pid))
+    const edit = await pending()
+    expect(edit).toMatchObject({
+      toolName: 'Edit',
+      paths: [project.path('note.txt')],
+      detail: expect.stringContaining('+hello'),
+    })
+    expect(project.exists('note.txt')).toBe(false)
+    await project.swarm('approve', edit.id)
+    const pid = await until(() => project.read('pid')?.trim())
+    first.kill('SIGKILL')
+    await until(() => !isAlive(pid))
 
-  project.isolated('up', '--stay')
-  expect((await pending()).input).toEqual({ command: 'touch later', cwd: project.path('sub') })
-  expect(project.told.guest).toContain('outcome is unknown')
-  expect(project.told.guest).not.toContain('could not be loaded')
-  await project.swarm('interrupt', 'guest')
-  await project.swarm('send', 'guest', 'SECOND JOB')
-  await until(() => project.told.guest.includes('SECOND JOB'))
-  await project.swarm('down')
-  expect([project.read('note.txt'), project.exists('sub/later')]).toEqual(['hello\n', false])
-})
+    project.isolated('up', '--stay')
+    expect((await pending()).input).toEqual({ command: 'touch later', cwd: project.path('sub') })
+    expect(project.told.guest).toContain('outcome is unknown')
+    expect(project.told.guest).not.toContain('could not be loaded')
+    await project.swarm('interrupt', 'guest')
+    await project.swarm('send', 'guest', 'SECOND JOB')
+    await until(() => project.told.guest.includes('SECOND JOB'))
+    await project.swarm('down')
+    expect([project.read('note.txt'), project.exists('sub/later')]).toEqual(['hello\n', false])
+  },
+)

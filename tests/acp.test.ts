@@ -3,13 +3,20 @@ import { expect, test } from 'vitest'
 import { needs } from './support/needs.js'
 import { createProject, until } from './support/project.js'
 
-const guest = (args, more) => ({ command: process.execPath, args: [join(import.meta.dirname, 'support/acp-agent.mjs'), ...args], ...more })
+const guest = (args, more) => ({
+  command: process.execPath,
+  args: [join(import.meta.dirname, 'support/acp-agent.mjs'), ...args],
+  ...more,
+})
 
 /** Each member's `acp` holds the settings of its agent. */
 async function teamOf(members, config) {
   const project = await createProject({ ...config, members: members.map((member) => ({ prompt: 'Go', ...member })) })
   const source = project.read('swarm.config.ts').replace('export default', 'const team =')
-  project.write('swarm.config.ts', `${source}export default { ...team, members: team.members.map(({ acp, ...keys }) => ({ ...keys, agent: p.acpAgent(acp) })) }`)
+  project.write(
+    'swarm.config.ts',
+    `${source}export default { ...team, members: team.members.map(({ acp, ...keys }) => ({ ...keys, agent: p.acpAgent(acp) })) }`,
+  )
   return project
 }
 
@@ -22,18 +29,31 @@ test('an agent that is broken fails its member with the cause and the fix, and t
     hangs: [guest(['hangs'], { idleTimeoutMs: 500 }), /said nothing.*idleTimeoutMs/],
     dies: [guest(['dies']), /exited with code 3.*Out of cheese/s],
   }
-  const project = await teamOf([...Object.entries(causes).map(([name, [acp]]) => ({ name, acp })), { name: 'sound', acp: guest(['asks', '[]']) }])
+  const project = await teamOf([
+    ...Object.entries(causes).map(([name, [acp]]) => ({ name, acp })),
+    { name: 'sound', acp: guest(['asks', '[]']) },
+  ])
 
   const { members } = await project.up()
 
-  for (const [name, [, cause]] of Object.entries(causes)) expect(members.find((member) => member.name === name)).toMatchObject({ state: 'failed', detail: expect.stringMatching(cause) })
-  expect(members.at(-1).state).toBe('idle')
+  for (const [name, [, cause]] of Object.entries(causes))
+    expect(members.find((member) => member.name === name)).toMatchObject({
+      state: 'failed',
+      detail: expect.stringMatching(cause),
+    })
+  expect(project.model.told('lead')).toContain('from="sound" type="report"')
 })
 
 test('doctor starts each agent', async () => {
-  const project = await teamOf([{ name: 'sound', acp: guest(['asks']) }, { name: 'stranger', acp: guest(['stranger']) }])
+  const project = await teamOf([
+    { name: 'sound', acp: guest(['asks']) },
+    { name: 'stranger', acp: guest(['stranger']) },
+  ])
   const findings = (await project.json('doctor')).filter(({ check }) => check.startsWith('acp'))
-  expect(findings).toMatchObject([{ status: 'ok' }, { status: 'problem', text: expect.stringContaining('not logged in') }])
+  expect(findings).toMatchObject([
+    { status: 'ok' },
+    { status: 'problem', text: expect.stringContaining('not logged in') },
+  ])
 })
 
 test('what can not be understood is asked even in bypassPermissions, and no answer is "always"', async () => {
@@ -45,18 +65,22 @@ test('what can not be understood is asked even in bypassPermissions, and no answ
     { kind: 'read', locations: [{ path: '.env' }] },
     { kind: 'switch_mode', title: 'Accept all edits' },
   ]
-  const project = await teamOf([{ name: 'guest', mode: 'bypassPermissions', acp: guest(['asks', JSON.stringify(calls)]) }], {
-    plugins: ["p.permissionRules({ deny: ['Read(.env)'] })"],
-  })
+  const project = await teamOf(
+    [{ name: 'guest', mode: 'bypassPermissions', acp: guest(['asks', JSON.stringify(calls)]) }],
+    { plugins: ["p.permissionRules({ deny: ['Read(.env)'] })"] },
+  )
 
   const { denied } = await project.up()
 
-  expect(project.model.told('lead')).toContain(`allow_once ${'reject_once '.repeat(5)}`)
+  expect(project.model.told('lead')).toContain(`allow_once${' reject_once'.repeat(5)}`)
   expect(denied).toMatchObject(Array.from({ length: 3 }, () => ({ toolName: 'AgentTool', rules: [] })))
 })
 
 test("a tool that waits on a person outlasts the agent's time-out", async () => {
-  const project = await teamOf([{ name: 'guest', planModeRequired: true, acp: guest(['plans'], { toolTimeoutMs: 100 }) }], { planReviewer: 'user' })
+  const project = await teamOf(
+    [{ name: 'guest', planModeRequired: true, acp: guest(['plans'], { toolTimeoutMs: 100 }) }],
+    { planReviewer: 'user' },
+  )
   project.start(['up', '--stay'])
   await until(async () => (await project.json('status')).members[1]?.usage.steps === 1)
 
@@ -78,8 +102,14 @@ test('agents in a pane and in the host have worktrees, costs and tokens of their
   await until(async () => (await project.json('status')).usage.costUsd === 0.75)
 
   expect(project.git('show', 'swarm/crew/all:made.txt')).toBe('undefined')
-  const [ann, bob] = [project.git('show', 'swarm/crew/all:ann.json'), project.read('bob.json')].map((text) => JSON.parse(text))
+  const [ann, bob] = [project.git('show', 'swarm/crew/all:ann.json'), project.read('bob.json')].map((text) =>
+    JSON.parse(text),
+  )
   const status = async (server, authorization) => (await fetch(server.url, { headers: { authorization } })).status
-  expect([await status(bob, ann.headers[0].value), await status(bob, 'Bearer wrong'), await status(bob, bob.headers[0].value)]).toEqual([401, 401, 405])
+  expect([
+    await status(bob, ann.headers[0].value),
+    await status(bob, 'Bearer wrong'),
+    await status(bob, bob.headers[0].value),
+  ]).toEqual([401, 401, 405])
   await project.swarm('down')
 })

@@ -1,3 +1,5 @@
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
 import * as z from 'zod'
 import { options, parseOptions } from '../../core/index.js'
 
@@ -31,6 +33,8 @@ export type PresetName = 'gemini' | 'opencode' | 'claude' | 'codex'
 export interface Settings extends z.output<typeof custom> {
   /** The variables that hold its own keys. */
   keys?: string[]
+  /** It may ask about a command before it says in which folder. */
+  tellsLate?: boolean
   install?: string
   login?: string
   sessionMeta?: Record<string, unknown>
@@ -53,6 +57,7 @@ const PRESETS: Record<PresetName, Preset> = {
     command: 'opencode',
     args: ['acp'],
     keys: ['ANTHROPIC_API_KEY', 'OPENAI_API_KEY', 'OPENROUTER_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY'],
+    tellsLate: true,
     install: 'opencode-ai',
     login: 'Run `opencode auth login`.',
   },
@@ -61,7 +66,15 @@ const PRESETS: Record<PresetName, Preset> = {
     env: { ENABLE_TOOL_SEARCH: 'false' },
     askingMode: 'default',
     // Its settings files could allow calls behind our back, and its own mail tools are easily taken for ours.
-    sessionMeta: { claudeCode: { options: { settingSources: [], disallowedTools: ['SendMessage', 'ListAgents'] } } },
+    sessionMeta: {
+      claudeCode: {
+        options: {
+          settingSources: [],
+          settings: { permissions: { ask: ['Bash', 'Read', 'Grep', 'WebFetch'] } },
+          disallowedTools: ['SendMessage', 'ListAgents'],
+        },
+      },
+    },
     keys: ['ANTHROPIC_API_KEY'],
     install: '@agentclientprotocol/claude-agent-acp',
     login: 'Set ANTHROPIC_API_KEY.',
@@ -86,10 +99,13 @@ export function settingsOf(which: PresetName | Custom, changed: Changes): Settin
     ...given,
     command: given.command ?? preset.command,
     askingMode: given.askingMode ?? preset.askingMode,
-    args: [...(preset.args ?? []), ...given.args],
+    args: [...(preset.args ?? []), ...(which === 'gemini' ? ['--admin-policy', geminiPolicy()] : []), ...given.args],
     env: which === 'opencode' ? { ...env, OPENCODE_CONFIG_CONTENT: askingConfig(env.OPENCODE_CONFIG_CONTENT) } : env,
   }
 }
+
+const geminiPolicy = (): string =>
+  join(createRequire(import.meta.url).resolve('swarmup/package.json'), '../dist/gemini-policy.toml')
 
 /** OpenCode has no mode that asks. An agent's rules come after those of the config files, and the last match wins. */
 function askingConfig(given = '{}'): string {

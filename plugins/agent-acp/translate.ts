@@ -95,7 +95,7 @@ export function toRequest(call: AgentCall, cwd: string): Request {
   if (kind === 'fetch' && url) return { toolName: 'WebFetch', description: url, input: { url } }
   return {
     toolName: 'AgentTool',
-    description: `${title} ${JSON.stringify(input)}`,
+    description: `${title || 'An unnamed call'} ${JSON.stringify(input)}`,
     input: { title, kind, input },
     paths,
     doubt: 'The agent does not say clearly what this call would do.',
@@ -114,5 +114,5 @@ export const textsOf = ({ content }: AgentCall): string[] =>
   content?.flatMap((part) => (part.type === 'content' && part.content.type === 'text' ? part.content.text : [])) ?? []
 
 const folderOf = (call: AgentCall): string | undefined =>
-  textAt(call.rawInput, 'cwd', 'workdir') ??
+  textAt(call.rawInput, 'workdir', 'cwd') ??
   /^\[(?:current working directory|in) (.*?)\](?: |$)/.exec(textsOf(call)[0] ?? '')?.[1]

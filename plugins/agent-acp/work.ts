@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type {
   PermissionOptionKind,
@@ -9,6 +10,7 @@ import { messageOf, type MemberRuntime, type ToolResult, type Turn } from '../..
 import type { Settings } from './settings.js'
 import { isTeamTool, looksLikeTeamTool, mergeCall, textsOf, toRequest, type AgentCall } from './translate.js'
 
+const LATE_INPUT_MS = 2000
 const MAX_RESULT_CHARS = 30_000
 const STILL_WAITING =
   'This call is still waiting, perhaps for a person. Do not make it again. End your turn, and you will be told its result.'
@@ -27,6 +29,7 @@ export class Work {
   /** What the agent has yet to be told. ACP has no field for the reason of a refusal. */
   readonly #news: string[] = []
   readonly #late: Promise<unknown>[] = []
+  readonly #noted = new EventEmitter()
   #text = ''
   #waits = 0
   #heardAt = Date.now()
@@ -72,7 +75,7 @@ export class Work {
       const option = options.find(({ kind }) => kind === wanted)
       return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } }
     }
-    const call = this.#merge(toolCall)
+    const call = await this.#whole(toolCall)
     if (isTeamTool(call)) return choose('allow_once')
     // A yes would take it out of the asking mode.
     if (call.kind === 'switch_mode') return choose('reject_once')
@@ -109,6 +112,14 @@ export class Work {
     return { text: STILL_WAITING }
   }
 
+  async #whole(toolCall: AgentCall): Promise<AgentCall> {
+    const { toolCallId, kind } = this.#merge(toolCall)
+    const isLate = this.#settings.tellsLate && kind === 'execute' && !this.#calls.get(toolCallId)?.noted
+    if (isLate)
+      await once(this.#noted, `call ${toolCallId}`, { signal: AbortSignal.timeout(LATE_INPUT_MS) }).catch(() => {})
+    return this.#merge({ toolCallId })
+  }
+
   #merge(update: AgentCall): AgentCall {
     const known = this.#calls.get(update.toolCallId)
     const call = mergeCall(known?.call, update)
@@ -123,6 +134,7 @@ export class Work {
     noted = this.#turn.observe(toRequest(call, this.#member.spec.cwd))
     noted.catch(() => {})
     this.#calls.set(call.toolCallId, { call, noted })
+    this.#noted.emit(`call ${call.toolCallId}`)
     return noted
   }
 

@@ -8,18 +8,30 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 const [part, ...rest] = process.argv.slice(2)
 const sessionId = 'only'
 const never = () => new Promise(() => setInterval(() => {}, 1000))
-const options = ['allow_always', 'allow_once', 'reject_always', 'reject_once'].map((kind) => ({ kind, optionId: kind, name: kind }))
+const options = ['allow_always', 'allow_once', 'reject_always', 'reject_once'].map((kind) => ({
+  kind,
+  optionId: kind,
+  name: kind,
+}))
 let server
 
 const update = (change) => client.notify('session/update', { sessionId, update: change })
 const say = (text) => update({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } })
 async function ask(toolCall) {
-  const { outcome } = await client.request('session/request_permission', { sessionId, toolCall: { toolCallId: crypto.randomUUID(), ...toolCall }, options })
+  const { outcome } = await client.request('session/request_permission', {
+    sessionId,
+    toolCall: { toolCallId: crypto.randomUUID(), ...toolCall },
+    options,
+  })
   return outcome.optionId
 }
 async function use(name, input) {
   const mcp = new Client({ name: 'guest', version: '1' })
-  await mcp.connect(new StreamableHTTPClientTransport(new URL(server.url), { requestInit: { headers: { Authorization: server.headers[0].value } } }))
+  await mcp.connect(
+    new StreamableHTTPClientTransport(new URL(server.url), {
+      requestInit: { headers: { Authorization: server.headers[0].value } },
+    }),
+  )
   return (await mcp.callTool({ name, arguments: input })).content[0].text
 }
 
@@ -29,7 +41,18 @@ const PARTS = {
   dies: () => (console.error('Out of cheese'), process.exit(3)),
   async asks() {
     if (prompts > 1) return
-    for (const call of JSON.parse(rest[0])) await say(`${await ask(call)} `)
+    const answers = []
+    for (const call of JSON.parse(rest[0])) answers.push(await ask(call))
+    await say(answers.join(' '))
+  },
+  async timed() {
+    const times = []
+    for (let n = 0; n < 500; n++) {
+      const start = performance.now()
+      if ((await ask({ kind: 'execute', rawInput: { command: `ls file-${n}` } })) !== 'allow_once') process.exit(1)
+      times.push(performance.now() - start)
+    }
+    writeFileSync('times.json', JSON.stringify(times))
   },
   plans: async (text) => say(prompts === 1 ? await use('SubmitPlan', { plan: 'Do it' }) : `Heard: ${text}`),
   async writes() {
@@ -43,7 +66,10 @@ const PARTS = {
 if (part === 'junk') await (console.log('Usage: guest [options]'), never())
 const { client } = acp
   .agent({ name: 'guest' })
-  .onRequest('initialize', () => ({ protocolVersion: part === 'future' ? 2 : 1, agentCapabilities: { mcpCapabilities: { http: true } } }))
+  .onRequest('initialize', () => ({
+    protocolVersion: part === 'future' ? 2 : 1,
+    agentCapabilities: { mcpCapabilities: { http: true } },
+  }))
   .onRequest('session/new', ({ params }) => {
     if (part === 'stranger') throw acp.RequestError.authRequired()
     server = params.mcpServers[0]

@@ -1,0 +1,11 @@
+import { defineConfig } from 'swarmup'
+import { acpAgent, permissionRules } from 'swarmup/plugins'
+
+export default defineConfig({
+  model: 'anthropic/claude-sonnet-4-5',
+  members: [
+    { name: 'coder', agent: acpAgent('gemini', { args: ['-m', 'gemini-2.5-pro'] }), worktree: true },
+    { name: 'reviewer', agent: acpAgent('opencode'), mode: 'readOnly' },
+  ],
+  plugins: [permissionRules({ deny: ['Bash(git push:*)'] })],
+})
