@@ -138,7 +138,7 @@ test('an HTTP server that dies during a call gives an error, and is used again o
 })
 
 test('an interrupt cancels the call, and kill -9 of the host ends the server and its children', async () => {
-  const interrupter = `{ name: 'interrupter', apply: (swarm) => void process.on('SIGUSR2', () => swarm.members.interrupt('lead')) }`
+  const interrupter = `{ name: 'interrupter', apply: (swarm) => void process.on('SIGUSR2', () => swarm.members.interrupt('team-lead')) }`
   const project = await createProject({
     mode: 'bypassPermissions',
     scripts: { lead: [use('fork'), use('hang')] },
@@ -149,6 +149,7 @@ test('an interrupt cancels the call, and kill -9 of the host ends the server and
 
   process.kill(host.pid, 'SIGUSR2')
   await until(() => project.read('calls') === 'began\ncancelled\n')
+  expect((await project.swarm('status')).all).toContain('idle')
   expect(pidsOf(project).map(isAlive)).toEqual([true, true])
   host.kill('SIGKILL')
 
