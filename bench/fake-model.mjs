@@ -9,7 +9,7 @@ export const fakeModel = (steps, onStep = () => {}) => ({
   specificationVersion: 'v3',
   provider: 'fake',
   modelId: 'reader',
-  async doStream({ prompt, tools }) {
+  async doStream({ prompt, tools = [] }) {
     const [last] = prompt.at(-1).content
     const step = last.type === 'tool-result' ? Number(last.toolCallId.slice(1)) + 1 : 0
     if (step > 0 && !(last.output.value.startsWith(`file ${step - 1}\n`) && last.output.value.length === 4096))

@@ -10,7 +10,11 @@ export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> 
     const abort = (): void => reject(signal.reason)
     if (signal.aborted) abort()
     else signal.addEventListener('abort', abort, { once: true })
-    void work.then(resolve, reject).then(() => signal.removeEventListener('abort', abort))
+    const release = (): void => signal.removeEventListener('abort', abort)
+    work.then(
+      (value) => (release(), resolve(value)),
+      (error: unknown) => (release(), reject(error)),
+    )
   })
 }
 

@@ -100,20 +100,24 @@ export function createPeer<Ours extends Methods, Theirs extends Methods>(
   return {
     closed: closing.signal,
     notify: (method, params) => channel.send({ method, params }),
-    async request(method, params, signal) {
-      closing.signal.throwIfAborted()
-      signal?.throwIfAborted()
-      const id = ++lastId
-      const cancel = (): void => channel.send({ cancel: id })
-      signal?.addEventListener('abort', cancel, { once: true })
-      const { result, error } = await new Promise<Frame>((resolve) => {
-        waiting.set(id, resolve)
+    request: (method, params, signal) =>
+      new Promise((resolve, reject) => {
+        closing.signal.throwIfAborted()
+        signal?.throwIfAborted()
+        const id = ++lastId
+        const cancel = (): void => channel.send({ cancel: id })
+        signal?.addEventListener('abort', cancel, { once: true })
+        waiting.set(id, ({ result, error }) => {
+          waiting.delete(id)
+          signal?.removeEventListener('abort', cancel)
+          try {
+            if (error) throw new SwarmError(error.code, error.message)
+            resolve(check(theirs[method]?.result, result) as Reply<Theirs, typeof method>)
+          } catch (failure) {
+            reject(failure)
+          }
+        })
         channel.send({ id, method, params, cancellable: signal && true })
-      })
-      waiting.delete(id)
-      signal?.removeEventListener('abort', cancel)
-      if (error) throw new SwarmError(error.code, error.message)
-      return check(theirs[method]?.result, result) as Reply<Theirs, typeof method>
-    },
+      }),
   }
 }

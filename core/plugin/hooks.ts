@@ -25,7 +25,7 @@ export function createHooks(applying: () => string | undefined, warn: (text: str
   function wrapped<Args extends unknown[], Answer>(
     hook: Pick<SyncHook<unknown[]>, 'intercept'>,
     wrap: Wrap,
-    type: FullTap['type'] = 'promise',
+    type: FullTap['type'] = 'async',
   ): Hook<Args, Answer> {
     hook.intercept({ register: (tap) => ({ ...tap, type, fn: wrap(applying() ?? tap.name, tap.fn as Call) }) })
     return hook as unknown as Hook<Args, Answer>
@@ -102,15 +102,48 @@ function parseAnswer<Answer>(hook: string, schema: z.ZodType<Answer>, value: unk
   throw new Error(`Its ${hook} tap returned something that it may not (${problemsOf(result.error).join('; ')}).`)
 }
 
+type Done = (error: unknown, value?: unknown) => void
+
+/**
+ * Calls back with what `run` gives, once `accept` has passed it, or with what `recover` makes of a failure.
+ * A sync tap makes no promise: under AsyncLocalStorage, promises are much of a step's cost.
+ */
+function settle(run: () => unknown, accept: Call, recover: Call, done: Done): void {
+  function finish(hasFailed: boolean, outcome: unknown): void {
+    let result: unknown
+    try {
+      result = hasFailed ? recover(outcome) : accept(outcome)
+    } catch (error) {
+      return hasFailed ? done(error) : finish(true, error)
+    }
+    done(null, result)
+  }
+  let value: unknown
+  try {
+    value = run()
+  } catch (error) {
+    return finish(true, error)
+  }
+  if (!isThenable(value)) return finish(false, value)
+  value.then(
+    (answer) => finish(false, answer),
+    (error: unknown) => finish(true, error),
+  )
+}
+
+const isThenable = (value: unknown): value is PromiseLike<unknown> =>
+  typeof (value as PromiseLike<unknown> | undefined)?.then === 'function'
+
 const naming =
   (hook: string, schema?: z.ZodType): Wrap =>
-  (plugin, tap) =>
-  async (value, context) => {
-    try {
-      const answer = await tap(value, context)
-      return schema && answer !== undefined ? parseAnswer(hook, schema, answer) : undefined
-    } catch (error) {
+  (plugin, tap) => {
+    const accept: Call = (answer) => (schema && answer !== undefined ? parseAnswer(hook, schema, answer) : undefined)
+    const recover: Call = (error) => {
       throw codeOf(error) === 'ENDED' ? error : named(plugin, error)
+    }
+    return (...args) => {
+      const done = args.pop() as Done
+      settle(() => tap(...args), accept, recover, done)
     }
   }
 
@@ -125,19 +158,25 @@ interface Collection<Answer> {
 const collect =
   <Answer>(hook: string, { schema, isFinal, onFailure }: Collection<Answer>): Wrap =>
   (plugin, tap) =>
-  async (answers, args) => {
-    let answer: Answer
-    try {
-      let value = tap(...(args as unknown[]))
-      if (typeof Object(value).then === 'function') value = await withinLimit(hook, Promise.resolve(value))
-      if (value === undefined) return undefined
-      answer = parseAnswer(hook, schema, value)
-    } catch (error) {
-      if (!onFailure) throw named(plugin, error)
-      answer = onFailure(`The plugin ${plugin} failed: ${messageOf(error)}`)
+  (answers, args, done) => {
+    const keep = (answer: Answer): true | undefined => (
+      (answers as Answered<Answer>[]).push({ plugin, answer }),
+      isFinal(answer) || undefined
+    )
+    function run(): unknown {
+      const value = tap(...(args as unknown[]))
+      return isThenable(value) ? withinLimit(hook, Promise.resolve(value)) : value
     }
-    ;(answers as Answered<Answer>[]).push({ plugin, answer })
-    return isFinal(answer) || undefined
+    function recover(error: unknown): unknown {
+      if (!onFailure) throw named(plugin, error)
+      return keep(onFailure(`The plugin ${plugin} failed: ${messageOf(error)}`))
+    }
+    settle(
+      run,
+      (value) => (value === undefined ? undefined : keep(parseAnswer(hook, schema, value))),
+      recover,
+      done as Done,
+    )
   }
 
 async function withinLimit(hook: string, answer: Promise<unknown>): Promise<unknown> {

@@ -72,7 +72,8 @@ export async function runCall(host: Host, tool: Tool, toolCall: ToolCall, site: 
       throw new SwarmError('MOVED', 'A symbolic link in the path changed while the call waited, so it was not run.')
     }
     const context = { member, callId: toolCall.id, paths, signal: kill, exec }
-    const returned = await abortable(Promise.resolve(tool.run(call.input, context)), kill)
+    const outcome = tool.run(call.input, context)
+    const returned = typeof outcome === 'string' ? outcome : await abortable(Promise.resolve(outcome), kill)
     result = typeof returned === 'string' ? { text: returned } : toolResult.parse(returned)
   } catch (error) {
     if (!began) halt.throwIfAborted()

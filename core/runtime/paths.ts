@@ -10,7 +10,9 @@ const MAX_LINKS = 40
  * `link/..` is the parent of the link's target, and a dangling link leads to where its target would be.
  */
 export function resolvePath(fs: FileSystem, cwd: string, path: string): string {
-  const left = (isAbsolute(path) ? path : `${cwd}${sep}${path}`).split(sep).toReversed()
+  const whole = isAbsolute(path) ? path : `${cwd}${sep}${path}`
+  if (isResolved(fs, whole)) return whole
+  const left = whole.split(sep).toReversed()
   let current: string = sep
   let links = 0
   for (let part = left.pop(); part !== undefined; part = left.pop()) {
@@ -26,6 +28,15 @@ export function resolvePath(fs: FileSystem, cwd: string, path: string): string {
     left.push(...target.split(sep).toReversed())
   }
   return current
+}
+
+/** The usual case, in one call rather than one for each folder. */
+function isResolved(fs: FileSystem, path: string): boolean {
+  try {
+    return fs.realpathSync.native(path) === path
+  } catch {
+    return false
+  }
 }
 
 function isLink(fs: FileSystem, path: string): boolean {

@@ -3,7 +3,7 @@ import type { Params, Peer } from '../channel/peer.js'
 import type { HostMethods, RuntimeMethods } from '../channel/protocol.js'
 import type { ResultEntry, ToolCall } from '../store/entry.js'
 import type { Host } from '../team/host.js'
-import { abortable, ignore } from '../waiting.js'
+import { abortable } from '../waiting.js'
 import type { MemberRuntime, Turn } from './agent.js'
 import { runCall, unknownTool } from './call.js'
 
@@ -44,13 +44,15 @@ export function createTurn(
 
   function track(call: ToolCall): Promise<ResultEntry> {
     const result = run(call)
-    const settled: Promise<unknown> = result.catch(ignore).then(() => running.delete(settled))
+    const forget = (): unknown => running.delete(settled)
+    const settled: Promise<unknown> = result.then(forget, forget)
     running.add(settled)
     return result
   }
 
   // A model writes its calls in the order that it needs them, so only those that change nothing overlap.
   async function runCalls(calls: ToolCall[]): Promise<ResultEntry[]> {
+    if (calls.length === 1 && calls[0]) return [await track(calls[0])]
     const results: ResultEntry[] = []
     for (let start = 0; start < calls.length; start = results.length) {
       let end = start + 1
@@ -61,10 +63,8 @@ export function createTurn(
     return results
   }
 
-  const request: Peer<HostMethods>['request'] = async (method, value, signal) => {
-    halt.throwIfAborted()
-    return peer.request(method, value, signal)
-  }
+  const request: Peer<HostMethods>['request'] = (method, value, signal) =>
+    halt.aborted ? Promise.reject(halt.reason) : peer.request(method, value, signal)
 
   return {
     ...params,

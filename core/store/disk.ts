@@ -3,6 +3,7 @@ import type * as z from 'zod'
 import { problemsOf } from '../config/options.js'
 import { codeOf, messageOf, SwarmError } from '../errors.js'
 import type { FileSystem } from '../system.js'
+import { keepOpen } from './descriptors.js'
 
 /** The host's one way to write team state: private, free of keys, and loud when it fails. */
 export interface Disk {
@@ -22,6 +23,8 @@ export function createDisk(parts: Pick<Disk, 'fs' | 'redact' | 'warn'>, onFailur
   // A failed append may leave half a line. Anything added after it would turn a torn end into damage.
   const broken = new Map<string, SwarmError>()
 
+  const { descriptorOf, close, closeAll } = keepOpen(fs)
+
   function write(path: string, act: () => void): void {
     if (broken.has(path)) throw broken.get(path)
     try {
@@ -38,14 +41,15 @@ export function createDisk(parts: Pick<Disk, 'fs' | 'redact' | 'warn'>, onFailur
   return {
     ...parts,
     fail: onFailure,
-    append: (path, text) => write(path, () => fs.appendFileSync(path, redact(text), { mode: 0o600 })),
+    append: (path, text) => write(path, () => fs.appendFileSync(descriptorOf(path), redact(text))),
     replace: (path, text) =>
       write(path, () => {
         const draft = `${path}.${process.pid}.tmp`
         fs.writeFileSync(draft, redact(text), { mode: 0o600 })
+        close(path)
         fs.renameSync(draft, path)
       }),
-    remove: (path) => write(path, () => fs.rmSync(path, { recursive: true, force: true })),
+    remove: (path) => write(path, () => (closeAll(), fs.rmSync(path, { recursive: true, force: true }))),
   }
 }
 

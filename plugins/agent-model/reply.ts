@@ -19,7 +19,9 @@ export async function readReply(
   const parts: ReplyPart[] = []
   const open = new Map<string, Exclude<ReplyPart, { type: 'call' }>>()
   let reply: Reply | undefined
-  for await (const chunk of stream) {
+  // A reader makes fewer promises than `for await`, and each costs much under AsyncLocalStorage.
+  const reader = stream.getReader()
+  for (let chunk; (chunk = (await reader.read()).value);) {
     switch (chunk.type) {
       case 'text-start':
       case 'text-delta':
@@ -51,6 +53,7 @@ export async function readReply(
         break
       }
       case 'error':
+        reader.cancel().catch(() => {})
         throw chunk.error
       case 'finish':
         // Provider packages send a `finish` of their own making, with no raw reason, when a stream just stops.

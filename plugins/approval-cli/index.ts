@@ -16,13 +16,18 @@ export const approvalCli = (): Plugin => ({
     const { ui } = swarm.options
     if (ui === 'none') return
     const lineOf = createFeed(process.stdout.isTTY && process.stdout.hasColors())
+    const unwritten: string[] = []
+    const flush = (): void => void (unwritten.length > 0 && process.stdout.write(`${unwritten.splice(0).join('\n')}\n`))
     let terminal: Terminal | undefined
     let early: SwarmEvent[] | undefined = ui === 'terminal' ? [] : undefined
     swarm.hooks.onEvent.tap('approval-cli', (event) => {
       if (terminal) return terminal.show(event)
       early?.push(event)
       const line = lineOf(event)
-      if (line) process.stdout.write(`${line}\n`)
+      if (!line) return event.type === 'result' ? flush() : undefined
+      // Calls come in bursts, which are written at once.
+      if (unwritten.push(line) === 1 && event.type === 'tool_start') setImmediate(flush)
+      else if (event.type !== 'tool_start') flush()
     })
     if (ui !== 'terminal') return
     swarm.hooks.onStart.tap('approval-cli', async ({ signal }) => {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { isDeepStrictEqual } from 'node:util'
 import { LEAD, USER, type Swarm } from '../../core/index.js'
 
 const MAX_REPEATS = 10
@@ -12,16 +12,14 @@ export function watchLoops(swarm: Swarm, maxExchanges: number): (name: string) =
 }
 
 function watchRepeats(swarm: Swarm): (name: string) => string | undefined {
-  const streaks = new Map<string, { digest: string; toolName: string; count: number }>()
+  const streaks = new Map<string, { toolName: string; input: unknown; text: string; count: number }>()
   swarm.hooks.onEvent.tap('budget', (event) => {
     if (event.type === 'turn_end') streaks.delete(event.member)
     if (event.type !== 'tool_end') return
     const { member, toolName, input, text } = event
-    const digest = createHash('sha256')
-      .update(JSON.stringify([toolName, input, text]))
-      .digest('base64')
     const last = streaks.get(member)
-    streaks.set(member, { digest, toolName, count: last?.digest === digest ? last.count + 1 : 1 })
+    const isSame = last?.text === text && last.toolName === toolName && isDeepStrictEqual(last.input, input)
+    streaks.set(member, { toolName, input, text, count: isSame ? last.count + 1 : 1 })
   })
   return (name) => {
     const streak = streaks.get(name)

@@ -78,7 +78,9 @@ export function watchSpend(swarm: Swarm, team: Limits, each: Limits): (member: M
     return parts.length > 0 ? { text: parts.join(', '), data: { limits: team, perMember: each, spent } } : undefined
   })
 
+  const isUnlimited = setIn(team).length + setIn(each).length === 0
   return ({ name, agent }) => {
+    if (isUnlimited) return undefined
     // A function's step calls no model, so only time can stop it.
     const isFree = agent.startsWith('function:')
     return (
