@@ -20,6 +20,8 @@ export class Context {
   messages: LanguageModelV3Message[] = []
   /** Of the entries, in characters. */
   size = 0
+  /** Set while the entries are only on disk. `size` is then as it last was. */
+  isDropped = false
   readonly #limit: number
   readonly #toolsSize: number
   readonly #gauge: Gauge
@@ -36,15 +38,22 @@ export class Context {
     return Math.max(this.#limit / this.#gauge.ratio - this.instructions.length - this.#toolsSize, LEAST_ROOM)
   }
 
+  drop(): void {
+    this.entries = []
+    this.messages = []
+    this.isDropped = true
+  }
+
   add(entries: HistoryEntry[]): void {
+    if (this.isDropped) return
     for (const entry of entries) this.entries.push(entry)
     for (const message of toMessages(entries)) this.messages.push(message)
     this.size += sum(entries.map(sizeOf))
   }
 
   replace(entries: HistoryEntry[]): void {
-    this.entries = []
-    this.messages = []
+    this.drop()
+    this.isDropped = false
     this.size = 0
     this.add(entries)
   }

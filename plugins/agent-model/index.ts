@@ -1,8 +1,12 @@
 import * as z from 'zod'
 import { options, parseOptions, type Plugin } from '../../core/index.js'
+import { Context } from './context.js'
 import { createGate } from './gate.js'
 import { takeTurn } from './loop.js'
+import { createPlaces } from './places.js'
 import { createModels, providerSettings } from './providers.js'
+
+const LEAST_PLACES = 64
 
 const schema = options({
   /** OpenAI-compatible servers, by the name that goes before the slash. A built-in name changes that provider's settings. */
@@ -14,6 +18,7 @@ export const modelAgent = (given: z.input<typeof schema> = {}): Plugin => ({
   name: 'agent-model',
   apply(swarm) {
     const models = createModels(swarm, parseOptions('modelAgent', schema, given).providers)
+    const placeFor = createPlaces(Math.max(swarm.config.maxConcurrentCalls, LEAST_PLACES))
     swarm.hooks.onStep.tap('agent-model', createGate(swarm))
     swarm.agents.add({
       name: 'model',
@@ -21,7 +26,13 @@ export const modelAgent = (given: z.input<typeof schema> = {}): Plugin => ({
       // An idle member loads no provider package.
       create({ spec }) {
         const gauge = { ratio: 1 }
-        return { turn: async (turn) => takeTurn(turn, spec, await models.load(spec.model), gauge) }
+        return {
+          async turn(turn) {
+            const context = new Context(turn, spec, gauge)
+            const place = placeFor(() => context.drop())
+            return takeTurn(turn, { spec, model: await models.load(spec.model), context, place }).finally(place.leave)
+          },
+        }
       },
     })
   },

@@ -2,7 +2,8 @@ import type { LanguageModelV3 } from '@ai-sdk/provider'
 import { textOf, type MemberSpec, type Turn } from '../../core/index.js'
 import { callsFor } from './call.js'
 import { compact } from './compact.js'
-import { Context, type Gauge } from './context.js'
+import type { Context } from './context.js'
+import type { Place } from './places.js'
 import type { Reply } from './reply.js'
 import { requestsFor } from './request.js'
 
@@ -12,10 +13,19 @@ const CUT_SHORT: Partial<Record<Reply['finish'], string>> = {
   error: '[The provider ended this reply with an error.]',
 }
 
+// Contexts up to this many characters need no place: a thousand of them are still small.
+const SMALL_CONTEXT = 50_000
+
+interface Parts {
+  spec: MemberSpec
+  model: LanguageModelV3
+  context: Context
+  place: Place
+}
+
 /** One turn: read the mail, call the model, run its calls, and again, until a reply makes no call. */
-export async function takeTurn(turn: Turn, spec: MemberSpec, model: LanguageModelV3, gauge: Gauge): Promise<string> {
-  const context = new Context(turn, spec, gauge)
-  // Only the context holds the history, so that a compaction frees it.
+export async function takeTurn(turn: Turn, { spec, model, context, place }: Parts): Promise<string> {
+  // Only the context holds the history, so that a compaction or a drop frees it.
   context.add([...(await turn.history()), ...(await turn.runCalls(turn.openCalls))])
   const last = context.entries.at(-1)
   // The last host ended between the turn's last reply and its report.
@@ -27,8 +37,13 @@ export async function takeTurn(turn: Turn, spec: MemberSpec, model: LanguageMode
   let isCompacted = false
 
   for (;;) {
+    place.setBusy(isCompacted)
+    const queued = !isCompacted && context.size > SMALL_CONTEXT && place.claim(turn.signal)
+    if (queued) await queued
     const mail = await turn.step({ takeMail: !isCompacted })
-    if (mail) context.add([mail])
+    place.setBusy(true)
+    if (context.isDropped) context.replace(await turn.history())
+    else if (mail) context.add([mail])
     // A plugin took the mail that began this turn.
     if (context.messages.length === 0 || context.messages.at(-1)?.role === 'assistant') return ''
     if (!isCompacted && (refusal || context.size > context.room)) {
@@ -45,6 +60,7 @@ export async function takeTurn(turn: Turn, spec: MemberSpec, model: LanguageMode
     await turn.endStep({ reply: parts, usage })
     const calls = parts.filter((part) => part.type === 'call')
     if (calls.length === 0) return [textOf(parts), CUT_SHORT[finish]].filter(Boolean).join('\n')
+    place.setBusy(false)
     context.add([{ kind: 'reply', at: 0, parts }, ...(await turn.runCalls(calls))])
   }
 }
