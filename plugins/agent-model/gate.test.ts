@@ -47,6 +47,24 @@ test('after one 429 the whole team backs off, and says so', async () => {
   expect(times.slice(1).map((time) => time - times[0] >= 20_000)).toEqual(names.map(() => true))
 })
 
+test('after a back-off the refused call goes first, and calls are spaced out', async () => {
+  vi.useFakeTimers()
+  onTestFinished(() => vi.useRealTimers())
+  const calls = []
+  const limited = { statusCode: 429, message: 'Slow down', responseHeaders: { 'retry-after': '20' } }
+  const team = await testTeam({
+    maxConcurrentCalls: 1,
+    ...everyone(({ member }) => (calls.push({ member, at: Date.now() }) === 2 ? Promise.reject(limited) : say('Done'))),
+  })
+  const run = team.run()
+
+  while (!team.events.some(({ type }) => type === 'result')) await vi.advanceTimersByTimeAsync(10)
+
+  expect((await run).status).toBe('done')
+  expect(calls[2].member).toBe(calls[1].member)
+  expect(calls[3].at - calls[2].at).toBeGreaterThanOrEqual(100)
+})
+
 test.each([
   [{ statusCode: 529, message: 'Overloaded' }, { kind: 'limited' }],
   [{ type: 'overloaded_error', message: 'Overloaded' }, { kind: 'limited' }],

@@ -1,48 +1,95 @@
 import type { Step, Swarm } from '../../core/index.js'
 
-/** The `onStep` tap that holds `maxConcurrentCalls`, and a provider's back-off, for the whole team. First come, first served. */
+// After a back-off, calls go out a little faster than the provider took them before it, and faster with each call.
+const FIRST_GAP_SHARE = 0.9
+const NEXT_GAP_SHARE = 0.99
+const LONGEST_GAP_MS = 200
+
+/** How calls go to one provider. While it has a timer, none does. */
+interface Lane {
+  timer?: NodeJS.Timeout
+  pausedUntil: number
+  gapMs: number
+  /** Calls that were not refused, `since` the last back-off ended. */
+  accepted: number
+  since: number
+}
+
+interface Waiter {
+  lane: Lane
+  enter(): void
+}
+
+/**
+ * The `onStep` tap that holds `maxConcurrentCalls`, and a provider's back-off, for the whole team.
+ * First come, first served, and a refused call goes before the rest.
+ */
 export function createGate(swarm: Swarm): (step: Step) => Promise<void> | undefined {
-  const queue = new Set<{ provider: string; enter(): void }>()
-  const pauses = new Map<string, { until: number; timer: NodeJS.Timeout }>()
+  const [retries, others] = [new Set<Waiter>(), new Set<Waiter>()]
+  const refused = new Set<string>()
+  const lanes = new Map<string, Lane>()
   let free = swarm.config.maxConcurrentCalls
 
-  // A member whose provider is paused keeps its place, and takes no slot from the others.
+  // A member whose provider is held keeps its place, and takes no slot from the others.
   function admit(): void {
-    for (const waiter of queue) {
-      if (free === 0) return
-      if (pauses.has(waiter.provider)) continue
-      queue.delete(waiter)
-      waiter.enter()
+    for (const queue of [retries, others]) {
+      for (const waiter of queue) {
+        if (free === 0) return
+        const { lane } = waiter
+        if (lane.timer) continue
+        queue.delete(waiter)
+        free--
+        lane.accepted++
+        if (lane.gapMs >= 1) hold(lane, lane.gapMs, () => lane.gapMs * NEXT_GAP_SHARE)
+        waiter.enter()
+      }
     }
   }
 
-  function pause(provider: string, ms: number): void {
-    const current = pauses.get(provider)
-    const until = Date.now() + ms
-    if (current && current.until >= until) return
-    clearTimeout(current?.timer)
-    const timer = setTimeout(() => {
-      pauses.delete(provider)
+  function hold(lane: Lane, ms: number, nextGap: () => number): void {
+    clearTimeout(lane.timer)
+    lane.timer = setTimeout(() => {
+      lane.timer = undefined
+      lane.gapMs = nextGap()
       admit()
-    }, ms)
-    pauses.set(provider, { until, timer: timer.unref() })
-    if (!current)
+      // No call was ready, so the team is slower than the pace, and needs none.
+      if (!lane.timer) lane.gapMs = 0
+    }, ms).unref()
+  }
+
+  function pause(provider: string, lane: Lane, ms: number): void {
+    const until = Date.now() + ms
+    if (lane.pausedUntil >= until) return
+    if (lane.pausedUntil === 0)
       swarm.emit({
         type: 'notice',
         level: 'warning',
         text: `Backing off: no call goes to ${provider} for ${Math.ceil(ms / 1000)} s.`,
       })
+    lane.pausedUntil = until
+    hold(lane, ms, () => {
+      const { accepted, since } = lane
+      Object.assign(lane, { pausedUntil: 0, accepted: 0, since: Date.now() })
+      return accepted > 0 ? Math.min(((lane.since - since) / accepted) * FIRST_GAP_SHARE, LONGEST_GAP_MS) : 0
+    })
   }
 
   return ({ member, onEnd }) => {
     if (member.agent !== 'model') return undefined
     const [provider = ''] = (member.model ?? '').split('/')
-    return new Promise((resolve) => {
-      const waiter = { provider, enter: () => (free--, resolve()) }
+    const lane = lanes.get(provider) ?? { pausedUntil: 0, gapMs: 0, accepted: 0, since: Date.now() }
+    lanes.set(provider, lane)
+    const queue = refused.delete(member.name) ? retries : others
+    return new Promise((enter) => {
+      const waiter = { lane, enter }
       queue.add(waiter)
       onEnd(({ retryMs }) => {
         if (!queue.delete(waiter)) free++
-        if (retryMs !== undefined) pause(provider, retryMs)
+        if (retryMs !== undefined) {
+          lane.accepted--
+          refused.add(member.name)
+          pause(provider, lane, retryMs)
+        }
         admit()
       })
       admit()
