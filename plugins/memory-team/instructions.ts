@@ -1,7 +1,7 @@
 import { namesIn, pathOf, readEntry, readIndex, type Folder } from './folder.js'
 
-// For each scope.
-const MAX_CHARS = 2000
+// For each scope. With both full, a teammate still starts under 3,000 tokens.
+const MAX_CHARS = 1600
 const MAX_NOTE_CHARS = 500
 
 /** The indexes, newest entry first, cut to a fixed size. */
