@@ -5,6 +5,7 @@ import { createTeam } from 'swarmup'
 import { modelAgent } from 'swarmup/plugins'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { serve } from '../../tests/support/model-server.js'
+import { until } from '../../tests/support/project.js'
 
 const PATHS = { anthropic: '/v1', openai: '/v1', google: '/v1beta', openrouter: '/v1', ollama: '/v1', custom: '/v1' }
 const MODELS = {
@@ -27,7 +28,11 @@ const read = (file_path) => ({ name: 'Read', arguments: JSON.stringify({ file_pa
 
 async function mockServer(replies) {
   const mock = new LLMock({ port: 0, host: '127.0.0.1' })
-  mock.addFixture({ match: { predicate: () => true }, response: () => replies.shift(), chunkSize: 4 })
+  mock.addFixture({
+    match: { predicate: () => true },
+    response: Array.isArray(replies) ? () => replies.shift() : replies,
+    chunkSize: 4,
+  })
   onTestFinished(() => mock.stop())
   return mock.start()
 }
@@ -52,12 +57,23 @@ function teamOn(provider, url) {
   return { run, bodies, events }
 }
 
-const partsOf = (body) =>
-  JSON.parse(
-    JSON.stringify(body.messages ?? body.input ?? body.contents, (key, value) =>
-      key === 'cache_control' ? undefined : value,
-    ),
-  )
+const bytesOf = (part) => JSON.stringify(part, (key, value) => (key === 'cache_control' ? undefined : value))
+const prefixOf = (body) =>
+  [
+    body.tools,
+    body.system,
+    body.systemInstruction,
+    body.instructions,
+    ...(body.messages ?? body.input ?? body.contents),
+  ].map(bytesOf)
+
+/** Each request begins with the whole of the one before it. */
+function expectRepeats(bodies) {
+  for (const [index, next] of bodies.slice(1).entries()) {
+    const before = prefixOf(bodies[index])
+    expect(prefixOf(next).slice(0, before.length), `request ${index + 1}`).toEqual(before)
+  }
+}
 
 describe.each(Object.keys(PATHS))('%s', (provider) => {
   test('streams, makes parallel calls, counts usage, and repeats its prompt exactly, also from disk', async () => {
@@ -79,12 +95,42 @@ describe.each(Object.keys(PATHS))('%s', (provider) => {
     })
     expect(events.filter(({ type }) => type === 'text_delta').length).toBeGreaterThan(2)
     expect(JSON.stringify(bodies[1])).toMatch(/FILE A.*FILE B/)
-    for (const [before, next] of [bodies.slice(0, 2), bodies.slice(1)]) {
-      expect(JSON.stringify(partsOf(next).slice(0, partsOf(before).length))).toBe(JSON.stringify(partsOf(before)))
-      expect(JSON.stringify([next.tools, next.system, next.systemInstruction])).toBe(
-        JSON.stringify([before.tools, before.system, before.systemInstruction]),
-      )
-    }
+    expectRepeats(bodies)
+  })
+
+  test('repeats its prompt exactly after a roster change and in the next turn, and its history after a resume', async () => {
+    const finishReason = provider === 'google' ? 'stop' : undefined
+    const calling = (name, input) => ({ toolCalls: [{ name, arguments: JSON.stringify(input) }], usage, finishReason })
+    const lead = [
+      calling('MemoryWrite', { type: 'project', name: 'fact', content: 'A new note.' }),
+      calling('SpawnTeammate', { name: 'ann', prompt: 'Help', role: 'Helper' }),
+      { content: 'Waiting.', usage },
+    ]
+    const isLead = (body) => JSON.stringify(body ?? '').includes('You are team-lead')
+    const url = await mockServer(async (request) => {
+      if (isLead(request)) return lead.shift() ?? { content: 'Noted.', usage }
+      // Her report starts the lead's second turn.
+      await until(() => events.some(({ type, member }) => type === 'turn_end' && member === 'team-lead'))
+      return { content: 'HELPED', usage }
+    })
+    const { run, bodies, events } = teamOn(provider, url)
+
+    await run('Go')
+    await run('More')
+
+    expect(bodies.filter(isLead).map((body) => JSON.stringify(body).includes('HELPED'))).toEqual([
+      false,
+      false,
+      false,
+      true,
+      true,
+    ])
+    const [before, resumed] = bodies.filter(isLead).slice(-2)
+    expectRepeats(bodies.filter(isLead).slice(0, -1))
+    // A new host writes the instructions anew, so they show the new member and the new note. All else repeats.
+    expect(prefixOf(resumed).filter(isLead)).toEqual([expect.stringMatching(/ann: Helper.*A new note/)])
+    const [kept, next] = [before, resumed].map((body) => prefixOf(body).filter((part) => part && !isLead(part)))
+    expect(next.slice(0, kept.length)).toEqual(kept)
   })
 
   test('waits out a 429, and fails once on a 401', async () => {
