@@ -1,10 +1,12 @@
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import type { Socket } from 'node:net'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
+import type { execa as Execa } from 'execa'
 import { SwarmError } from '../errors.js'
 import type { ProcessExit, ProcessRequest } from '../system.js'
 import { ignore, settlesWithin } from '../waiting.js'
+import { takeSlot } from './slots.js'
 import { FAMILY, watchGroup } from './watchdog.js'
 
 // The program starts only once the watchdog knows its group, so no moment of our death can orphan it.
@@ -14,8 +16,18 @@ const DRAIN_MS = 100
 const LEFTOVER_POLL_MS = 500
 
 /** Runs a program in a process group of its own. */
-export async function runProcess({ argv, cwd, env, stdin, signal, onOutput }: ProcessRequest): Promise<ProcessExit> {
+export async function runProcess(request: ProcessRequest): Promise<ProcessExit> {
   const { execa } = await import('execa')
+  const free = await takeSlot(execa, request.signal)
+  const exit = runInGroup(execa, request)
+  void exit.then(({ leftovers }) => leftovers).then(free, free)
+  return exit
+}
+
+async function runInGroup(
+  execa: typeof Execa,
+  { argv, cwd, env, stdin, signal, onOutput }: ProcessRequest,
+): Promise<ProcessExit> {
   signal.throwIfAborted()
   if (!existsSync(cwd)) throw new SwarmError('NO_FOLDER', `Could not run ${argv[0]}: the folder ${cwd} does not exist.`)
   const child = execa('/bin/sh', ['-c', GATE, 'swarm', ...argv], {
@@ -46,7 +58,9 @@ export async function runProcess({ argv, cwd, env, stdin, signal, onOutput }: Pr
   const [exitCode] = (await once(child, 'exit')) as [number | null]
   await killed
   // A child that it left running may hold the pipes open for ever.
-  await settlesWithin(Promise.all(drained), DRAIN_MS)
+  const isDrained = await settlesWithin(Promise.all(drained), DRAIN_MS)
+  // On a busy host that time can pass before the pipes are read even once. They are read before an immediate runs.
+  if (!isDrained) await setImmediate()
 
   async function release(): Promise<void> {
     while (!killed && signalGroup(pid, 0)) await sleep(LEFTOVER_POLL_MS, undefined, { signal }).catch(ignore)

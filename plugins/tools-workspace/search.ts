@@ -63,9 +63,10 @@ export const grepTool = (swarm: Swarm): Tool<z.infer<typeof grepInput>> => ({
     let batch: [string, string][] = []
     let size = 0
     for await (const path of files(swarm, context, glob && !glob.includes('/') ? `**/${glob}` : glob)) {
+      // Read in one go, so that hundreds of searches at once hold one descriptor between them.
       const bytes = await fs.promises
         .stat(path)
-        .then((stats) => (stats.size > MAX_FILE_BYTES ? undefined : fs.promises.readFile(path)))
+        .then((stats) => (stats.size > MAX_FILE_BYTES ? undefined : fs.readFileSync(path)))
         .catch(() => undefined)
       if (!bytes || isBinary(bytes)) continue
       batch.push([shown(context, path), new TextDecoder().decode(bytes)])

@@ -1,0 +1,41 @@
+import type { execa as Execa } from 'execa'
+
+// A program takes up to four pipes. The rest are for the model's connections, files and Node itself.
+const DESCRIPTORS_EACH = 4
+const DESCRIPTORS_KEPT = 160
+const FEWEST_SLOTS = 8
+
+const waiting = new Set<() => void>()
+let slots = FEWEST_SLOTS
+let taken = 0
+let sized: Promise<void> | undefined
+
+/** Waits until there are descriptors for one more program, first come first served. Returns the way to give them back. */
+export async function takeSlot(execa: typeof Execa, signal: AbortSignal): Promise<() => void> {
+  signal.throwIfAborted()
+  await new Promise<void>((resolve, reject) => {
+    const leave = (): void => (waiting.delete(enter), reject(signal.reason))
+    const enter = (): void => (signal.removeEventListener('abort', leave), resolve())
+    signal.addEventListener('abort', leave, { once: true })
+    waiting.add(enter)
+    admit()
+    if (waiting.size > 0) sized ??= sizeToLimit(execa)
+  })
+  return () => (taken--, admit())
+}
+
+function admit(): void {
+  for (const enter of waiting) {
+    if (taken >= slots) return
+    taken++
+    waiting.delete(enter)
+    enter()
+  }
+}
+
+async function sizeToLimit(execa: typeof Execa): Promise<void> {
+  const { stdout } = await execa('/bin/sh', ['-c', 'ulimit -n'], { cwd: '/', env: {}, extendEnv: false, reject: false })
+  const limit = Number(stdout) || Infinity
+  slots = Math.max(FEWEST_SLOTS, Math.floor((limit - DESCRIPTORS_KEPT) / DESCRIPTORS_EACH))
+  admit()
+}
