@@ -14,8 +14,8 @@ const shared: UserConfig = {
 // So are ink, to get React's production build, and the protocol SDKs, of which little is used.
 // Everything else stays a dependency, and is imported on first use.
 const bundled = [
-  /^(yargs|zod|unbash|picomatch|tapable|fastest-levenshtein|string-width|ink|react)(\/|$)/,
-  /^@(modelcontext|agentclient)protocol\//,
+  /^(yargs|zod|unbash|picomatch|tapable|fastest-levenshtein|cosmiconfig|js-yaml|string-width|ink|react)(\/|$)/,
+  /^@(modelcontextprotocol|agentclientprotocol|ai-sdk)\//,
 ]
 
 /** Help text is ASCII, and loading the Unicode tables that yargs would measure it with takes 26 ms at every start. */
@@ -54,7 +54,7 @@ const code: UserConfig = {
     'sandbox-relay': 'plugins/sandbox/relay-main.ts',
   },
   dts: false,
-  deps: { alwaysBundle: bundled, neverBundle: ['react-devtools-core', 'ws'], onlyBundle: false },
+  deps: { alwaysBundle: bundled, neverBundle: ['react-devtools-core', 'ws', 'typescript'], onlyBundle: false },
   copy: ['plugins/agent-acp/gemini-policy.toml'],
   define: { 'process.env.NODE_ENV': '"production"' },
   plugins: [plainHelp, licences],

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict'
-import fs from 'node:fs'
 import { join } from 'node:path'
 import { fileText } from './fake-model.mjs'
 import { BIN, median, scratchProject } from './scratch.mjs'
@@ -46,7 +45,8 @@ const TENFOLD = {
 const IDLE = `export default { model: fakeModel(0), members: times(999, (n) => ({ name: 'm' + n })), plugins: [{ name: 'idle', apply(swarm) {
   const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms))
   swarm.hooks.onQuiet.tap('idle', async () => {
-    await sleep(15_000)
+    // V8 collects the garbage of the start some seconds after it.
+    await sleep(30_000)
     const before = process.cpuUsage()
     await sleep(10_000)
     const { user, system } = process.cpuUsage(before)

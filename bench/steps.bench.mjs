@@ -2,7 +2,8 @@ import { readingProject } from './ours.mjs'
 import { BIN, median } from './scratch.mjs'
 
 export default function measure() {
-  const { project, run } = readingProject()
+  // With files of 1 KB, 500 steps need no compaction.
+  const { project, run } = readingProject(1024)
   const growth = [1, 2, 3]
     .map(() => JSON.parse(run(20, 500).stderr))
     .map((at) => (at[500] - at[450]) / (at[100] - at[50]))

@@ -4,16 +4,26 @@ export const { setImmediate: soon } = globalThis
 /** Lets signals, sockets and other members have their turn. */
 export const breathe = (): Promise<void> => new Promise((resolve) => void soon(resolve))
 
+const waits = new WeakMap<AbortSignal, Set<(reason: unknown) => void>>()
+
+/** One listener serves all of a signal's waits, since adding and removing one is slow. */
+function waitsOf(signal: AbortSignal): Set<(reason: unknown) => void> {
+  const known = waits.get(signal)
+  if (known) return known
+  const rejects = new Set<(reason: unknown) => void>()
+  waits.set(signal, rejects)
+  signal.addEventListener('abort', () => rejects.forEach((reject) => reject(signal.reason)), { once: true })
+  return rejects
+}
+
 /** Settles as `work` does, or rejects with the signal's reason if that comes first. */
 export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason)
-    if (signal.aborted) abort()
-    else signal.addEventListener('abort', abort, { once: true })
-    const release = (): void => signal.removeEventListener('abort', abort)
+    if (signal.aborted) reject(signal.reason)
+    const rejects = waitsOf(signal).add(reject)
     work.then(
-      (value) => (release(), resolve(value)),
-      (error: unknown) => (release(), reject(error)),
+      (value) => (rejects.delete(reject), resolve(value)),
+      (error: unknown) => (rejects.delete(reject), reject(error)),
     )
   })
 }

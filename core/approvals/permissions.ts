@@ -82,7 +82,10 @@ export async function permit(host: Host, member: Member, call: Inspection, signa
 
 export function audit(host: Host, request: PermissionRequest, decision: Decision, asked?: true): Decision {
   const status = decision.behavior === 'allow' ? 'approved' : 'rejected'
-  const entry: AuditEntry = { ...request, facts: undefined, status, ...decision, decidedAt: Date.now(), asked }
+  const entry: AuditEntry = Object.assign({}, request, { facts: undefined, status }, decision, {
+    decidedAt: Date.now(),
+    asked,
+  })
   host.audit.append(entry)
   host.emit({ type: 'decision', entry })
   return decision

@@ -5,7 +5,7 @@ import type { ResultEntry, ToolCall } from '../store/entry.js'
 import type { Host } from '../team/host.js'
 import { abortable } from '../waiting.js'
 import type { MemberRuntime, Turn } from './agent.js'
-import { runCall, unknownTool } from './call.js'
+import { runCall, unknownTool, type CallSite } from './call.js'
 
 export interface TurnParts {
   host: Host
@@ -24,17 +24,21 @@ export function createTurn(
 ): Turn {
   const infoOf = (name: string): Turn['tools'][number] | undefined => params.tools.find((tool) => tool.name === name)
 
+  const site: CallSite = {
+    member: member.spec,
+    exec: member.exec,
+    halt,
+    kill,
+    permit: (inspected) => peer.request('permit', { call: inspected, begin: true }),
+  }
+
   async function run(call: ToolCall): Promise<ResultEntry> {
     halt.throwIfAborted()
     const info = infoOf(call.name)
     if (info?.side === 'host') return peer.request('call', { callId: call.id })
     const tool = info && host.tools.get(call.name)
-    const site = { member: member.spec, exec: member.exec, halt, kill }
     const result = tool
-      ? await runCall(host, tool, call, {
-          ...site,
-          permit: (inspected) => peer.request('permit', { call: inspected, begin: true }),
-        })
+      ? await runCall(host, tool, call, site)
       : unknownTool(
           call.name,
           params.tools.map(({ name }) => name),

@@ -41,7 +41,7 @@ export function createDisk(parts: Pick<Disk, 'fs' | 'redact' | 'warn'>, onFailur
   return {
     ...parts,
     fail: onFailure,
-    append: (path, text) => write(path, () => fs.appendFileSync(descriptorOf(path), redact(text))),
+    append: (path, text) => write(path, () => fs.writeFileSync(descriptorOf(path), redact(text))),
     replace: (path, text) =>
       write(path, () => {
         const draft = `${path}.${process.pid}.tmp`

@@ -57,7 +57,7 @@ export function createSwarm(host: Host): Swarm {
     audit: (member, call, decision) => void audit(host, requestOf(host, running(host, member), call), decision),
     send: ({ to, text, from, type, data, delivery }) =>
       hold(host, send(host, { to, text, from, type, data, delivery })),
-    emit: (event) => host.emit(event),
+    emit: (event) => host.emit({ ...event }),
     hold: (work) => hold(host, work),
     end: (status, reason) => host.end(status, reason),
     store: (file, schema, dir = stateDir(paths)) =>

@@ -127,7 +127,7 @@ function createHost(config: Host['config'], given: TeamOptions, applying: () => 
     audit: openLog(disk, auditPath(paths), auditEntry),
     denied: openLog(disk, join(stateDir(paths), 'denied-calls.ndjson'), deniedCall),
     holds: 0,
-    emit: (event) => notify(host.hooks.onEvent, { ...event, at: Date.now() }),
+    emit: (event) => notify(host.hooks.onEvent, Object.assign(event, { at: Date.now() })),
     onMail(member, message) {
       for (const listener of member.mailListeners) listener(message)
       const revives = member.phase === 'failed' && !member.stopping && message.from === USER && message.type === 'text'

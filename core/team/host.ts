@@ -61,6 +61,7 @@ export interface Host {
   /** Work under way that is no member's turn. */
   holds: number
 
+  /** Takes the object over. */
   emit(event: EventBody): void
   onMail(member: Member, message: Message): void
   /** Something happened that may have made the team quiet, or busy. */

@@ -17,7 +17,13 @@ import type { Member } from './member.js'
 
 const write = (host: Host, member: Member, line: TranscriptLine): void =>
   host.disk.append(member.transcript, toLine(line))
-const markOf = (member: Member): Mark => ({ ...member.progress, inbox: member.inbox.cursor() })
+const markOf = ({ progress: { run, usage, turns, turn }, inbox }: Member): Mark => ({
+  run,
+  usage,
+  turns,
+  turn,
+  inbox: inbox.cursor(),
+})
 
 /** The one line that both holds the messages and moves the inbox's cursor, so that each enters the history once. */
 export function writeMail(host: Host, member: Member, ids: string[]): MailEntry {

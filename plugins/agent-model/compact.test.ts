@@ -6,7 +6,9 @@ import { call, say, scriptedModel, testTeam } from 'swarmup/testing'
 import { expect, test } from 'vitest'
 import { firstKept } from './compact.js'
 import { readFailure } from './failure.js'
+import { Context } from './context.js'
 import { takeTurn } from './loop.js'
+import { createPlaces } from './places.js'
 
 const files = { big: 'lorem ipsum dolor sit amet\n'.repeat(300) }
 const tooLong = { statusCode: 400, message: 'prompt is too long: 210000 tokens > 200000 maximum' }
@@ -191,7 +193,13 @@ test('a compaction frees the old history while the turn goes on', async () => {
     return say('Done')
   }
 
-  await takeTurn(turn, {}, scriptedModel({ ann }), { ratio: 1 })
+  const context = new Context(turn, {}, { ratio: 1 })
+  await takeTurn(turn, {
+    spec: {},
+    model: scriptedModel({ ann }),
+    context,
+    place: createPlaces(1)(() => context.drop()),
+  })
 
   expect(isFreed).toBe(true)
 })

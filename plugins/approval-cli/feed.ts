@@ -74,6 +74,7 @@ export function feedItem(event: SwarmEvent): FeedItem | undefined {
 }
 
 function brief(text: string): string {
+  if (text.length <= MAX_CHARS && !text.includes('\n')) return text
   const start = text.slice(0, MAX_CHARS).split('\n').slice(0, MAX_LINES).join('\n').toWellFormed()
   return start.length < text.length ? `${start} …` : text
 }

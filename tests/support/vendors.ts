@@ -38,7 +38,11 @@ export const VENDORS = {
   opencode: {
     changes: {
       command: join(PROGRAMS, `opencode-${process.platform}-${process.arch}/bin/opencode`),
-      env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(opencodeConfig), OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_DEFAULT_PLUGINS: '1' },
+      env: {
+        OPENCODE_CONFIG_CONTENT: JSON.stringify(opencodeConfig),
+        OPENCODE_DISABLE_MODELS_FETCH: '1',
+        OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+      },
     },
     team: (name, input) => [`swarm_${name}`, input],
     shell: (command, workdir) => ['bash', { command, description: 'Run it', workdir }],
@@ -56,7 +60,14 @@ export async function vendorProject({ members, scripts, plugins = [], files, ven
   const project = await createProject({ files })
   const told = {}
   const mock = new LLMock({ port: 0, host: '127.0.0.1' })
-  const usage = { prompt_tokens: 50, completion_tokens: 5, input_tokens: 50, output_tokens: 5, promptTokenCount: 50, candidatesTokenCount: 5 }
+  const usage = {
+    prompt_tokens: 50,
+    completion_tokens: 5,
+    input_tokens: 50,
+    output_tokens: 5,
+    promptTokenCount: 50,
+    candidatesTokenCount: 5,
+  }
   function response({ messages, tools = [] }) {
     const text = JSON.stringify(messages)
     const name = /You are ([\w-]+) \(id /.exec(text)?.[1]
@@ -70,11 +81,19 @@ export async function vendorProject({ members, scripts, plugins = [], files, ven
   mock.addFixture({ match: { predicate: () => true }, response })
   const { port } = new URL(await mock.start())
   const socket = join(project.top, 'model')
-  const bridge = createServer((inner) => inner.on('error', () => {}).pipe(connect(port, '127.0.0.1').on('error', () => {})).pipe(inner))
+  const bridge = createServer((inner) =>
+    inner
+      .on('error', () => {})
+      .pipe(connect(port, '127.0.0.1').on('error', () => {}))
+      .pipe(inner),
+  )
   await once(bridge.listen(socket), 'listening')
   onTestFinished(() => (bridge.close(), mock.stop()))
 
-  const declared = members.map(({ vendor, ...keys }) => `{ ...${JSON.stringify(keys)}, agent: ${vendor && `p.acpAgent('${vendor}', ${JSON.stringify(vendors[vendor].changes)})`} }`)
+  const declared = members.map(
+    ({ vendor, ...keys }) =>
+      `{ ...${JSON.stringify(keys)}, agent: ${vendor && `p.acpAgent('${vendor}', ${JSON.stringify(vendors[vendor].changes)})`} }`,
+  )
   project.write(
     'swarm.config.ts',
     `import * as p from 'swarmup/plugins'\nexport default { name: 'crew', model: 'local/m', members: [${declared}],
@@ -83,15 +102,19 @@ export async function vendorProject({ members, scripts, plugins = [], files, ven
 
   function isolated(...args) {
     const script = `ip link set lo up && { socat TCP-LISTEN:4000,bind=127.0.0.1,fork,reuseaddr UNIX-CONNECT:"$0" >/dev/null 2>&1 & exec "$@"; }`
-    const child = execa('unshare', ['--map-root-user', '--net', 'sh', '-c', script, socket, process.execPath, BIN, ...args], {
-      cwd: project.dir,
-      env: project.env,
-      extendEnv: false,
-      reject: false,
-      all: true,
-      stdin: 'ignore',
-      detached: true,
-    })
+    const child = execa(
+      'unshare',
+      ['--map-root-user', '--net', 'sh', '-c', script, socket, process.execPath, BIN, ...args],
+      {
+        cwd: project.dir,
+        env: project.env,
+        extendEnv: false,
+        reject: false,
+        all: true,
+        stdin: 'ignore',
+        detached: true,
+      },
+    )
     onTestFinished(() => void project.run('kill', '-KILL', '--', `-${child.pid}`))
     return child
   }
