@@ -120,7 +120,7 @@ async function finish(host: Host): Promise<Result> {
     members: members.map(statusOf),
     denied,
   }
-  host.emit(result)
+  host.emit({ ...result })
   return result
 }
 
