@@ -15,7 +15,7 @@ const shared: UserConfig = {
 // Everything else stays a dependency, and is imported on first use.
 const bundled = [
   /^(yargs|zod|unbash|picomatch|tapable|fastest-levenshtein|cosmiconfig|js-yaml|string-width|ink|react)(\/|$)/,
-  /^@(modelcontextprotocol|agentclientprotocol|ai-sdk)\//,
+  /^@(modelcontextprotocol|agentclientprotocol|ai-sdk|nats-io)\//,
 ]
 
 /** Help text is ASCII, and loading the Unicode tables that yargs would measure it with takes 26 ms at every start. */

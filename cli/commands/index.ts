@@ -32,6 +32,13 @@ export const commands: CommandModule[] = [
   command('mcp', 'Serve MCP on stdio, so that your own assistant leads the team', (yargs) =>
     yargs.options({ config }),
   ).runs(async () => (await import('./mcp.js')).mcp),
+  command('node', 'Run members for a team whose host is on another machine', (yargs) =>
+    yargs.options({
+      config,
+      name: text("What `swarm status` calls it. Default: this machine's name"),
+      capacity: { type: 'number', default: 8, describe: 'How many members it takes' },
+    }),
+  ).runs(async () => (await import('./node.js')).node),
   policyCommand,
   memoryCommand,
   command('doctor', 'Check the config, keys and programs', (yargs) => yargs.options({ config, json })).runs(

@@ -22,11 +22,11 @@ function describe(
   { team, running, goal, status: outcome, members, usage, sections }: TeamStatus,
   pending: number,
 ): string {
-  const rows = members.map(({ name, state, mode, backendType, usage: spent, detail = '' }) => [
+  const rows = members.map(({ name, state, mode, backendType, node, usage: spent, detail = '' }) => [
     name,
     state,
     mode,
-    backendType,
+    node ? `${backendType} on ${node}` : backendType,
     ...usageCells(spent),
     state !== 'failed' && detail.length > MAX_DETAIL_CHARS
       ? `${detail.slice(0, MAX_DETAIL_CHARS).toWellFormed()}…`

@@ -54,6 +54,7 @@ export const runtimeMethods = {
   /** Cancelling it interrupts the member. */
   turn: { params: turnParams, result: z.object({ text: z.string() }) },
   exec: { params: execParams, result: execResult },
+  plugin: { params: z.object({ name: z.string(), params: z.unknown() }), result: z.unknown() },
   /** Replies when the member's commands are gone. */
   stop: { params: z.object({ graceMs: z.number() }), result: nothing },
 }

@@ -12,6 +12,8 @@ import type { Exec } from './exec.js'
 export interface MemberRuntime extends Lifetime {
   spec: MemberSpec
   exec: Exec
+  /** Answers `swarm.members.request`, from the host. Both ways carry JSON. */
+  serve(name: string, handle: (params: unknown) => unknown): void
   /** Puts something that is no tool call of ours through `onInspect`, `onPermissionRequest`, the queue and the audit log. */
   requestPermission(
     call: Pick<Inspection, 'toolName' | 'description' | 'input'> & Partial<Inspection>,

@@ -25,6 +25,7 @@ export async function serveMember(host: Host, channel: Channel): Promise<void> {
   const life = newController()
   const cleanUps: CleanUp[] = []
   const running = new Set<Promise<unknown>>()
+  const methods = new Map<string, (params: unknown) => unknown>()
   let started: { member: MemberRuntime; agent: Agent } | undefined
   let turn: { halt: AbortController; kill: AbortController } | undefined
   let stopping: Promise<void> | undefined
@@ -52,7 +53,9 @@ export async function serveMember(host: Host, channel: Channel): Promise<void> {
         const definition = host.agents.get(spec.agent)
         if (!definition)
           throw new SwarmError('CONFIG', `The config that this process loaded has no agent "${spec.agent}".`)
+        if (spec.node) await definition.check?.(spec, host.swarm)
         const member = createRuntime(host, peer, spec, {
+          serve: (name, handle) => void methods.set(name, handle),
           signal: life.signal,
           onClose: (cleanUp) => void cleanUps.push(cleanUp),
         })
@@ -78,6 +81,12 @@ export async function serveMember(host: Host, channel: Channel): Promise<void> {
         }
       },
       exec: (request, signal) => need().member.exec({ ...request, signal }),
+      plugin({ name, params }) {
+        need()
+        const handle = methods.get(name)
+        if (!handle) throw new SwarmError('UNKNOWN_METHOD', `No plugin beside this member serves "${name}".`)
+        return handle(params)
+      },
       stop: ({ graceMs }) => (stopping ??= stop(graceMs)),
     },
   )
@@ -91,7 +100,7 @@ function createRuntime(
   host: Host,
   peer: Peer<HostMethods>,
   spec: MemberSpec,
-  life: Pick<MemberRuntime, 'signal' | 'onClose'>,
+  life: Pick<MemberRuntime, 'signal' | 'onClose' | 'serve'>,
 ): MemberRuntime {
   const member: Omit<MemberRuntime, 'exec'> = {
     ...life,

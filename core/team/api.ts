@@ -106,6 +106,11 @@ function membersApi(host: Host): Members {
     setMode: (name, mode, { by } = {}) => setMode(host, find(name), mode, by),
     receive: async (name, matches, signal) => receive(host, find(name), matches, signal),
     exec: async (name, request) => execFor(find(name), request),
+    async request(name, method, params) {
+      const { link, spec } = find(name)
+      if (!link) throw ended(`${spec.name} is not running.`)
+      return link.peer.request('plugin', { name: method, params })
+    },
     history: (name, query) => readPage(host.disk.fs, findMember(host, name).transcript, query),
   }
 }

@@ -14,6 +14,8 @@ export interface MemberStatus {
   backendType: string
   /** The process that runs it. Absent when none does. */
   pid?: number
+  /** The other machine that runs it. */
+  node?: string
   usage: Usage
   color: string
   model?: string

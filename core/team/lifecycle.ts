@@ -9,7 +9,7 @@ import { abortable, ignore, settlesWithin } from '../waiting.js'
 import { hostHandlers } from './handlers.js'
 import type { Host } from './host.js'
 import { closeCalls, writeEnd } from './journal.js'
-import { hasEnded, type Link, type Member } from './member.js'
+import { changed, hasEnded, type Link, type Member } from './member.js'
 import { saveTeam } from './team-state.js'
 import { setPhase, wake } from './turns.js'
 
@@ -41,7 +41,14 @@ async function connect(host: Host, member: Member, signal: AbortSignal): Promise
   closeCalls(host, member, 'begun')
   const backend = host.backends.get(member.spec.backend)
   if (!backend) throw new SwarmError('CONFIG', `There is no backend "${member.spec.backend}".`)
-  const running = await backend.start(member.spec, signal)
+  const waitsFor = (what: string): void => ((member.activity = what), changed(host, member))
+  const running = await backend.start(member.unplaced, signal, waitsFor)
+  member.activity = undefined
+  if (running.place) {
+    // Its instructions name its folder.
+    if (running.place.cwd !== member.spec.cwd) member.briefing = undefined
+    member.spec = { ...member.unplaced, ...running.place }
+  }
   const peer = createPeer(running.channel, { ours: hostMethods, theirs: runtimeMethods }, hostHandlers(host, member))
   const link: Link = { peer, pid: running.pid, kill: async () => (running.channel.close(), running.kill()) }
   member.link = link

@@ -35,6 +35,8 @@ export interface ActiveTurn {
 /** The host's side of a member. What must outlast the host is in `record` and `progress`. */
 export interface Member {
   spec: MemberSpec
+  /** The spec with the host's paths. */
+  unplaced: MemberSpec
   record: MemberRecord
   progress: Omit<Mark, 'inbox'>
   inbox: Inbox
@@ -63,6 +65,7 @@ export function openMember(host: Host, spec: MemberSpec, record: MemberRecord): 
   const run = host.file.run.number
   return {
     spec,
+    unplaced: spec,
     record,
     progress: { run, usage: mark?.run === run ? mark.usage : NO_USAGE, turns: mark?.turns ?? 0, turn: mark?.turn },
     inbox: new Inbox(
@@ -115,6 +118,7 @@ export function statusOf(member: Member): MemberStatus {
     mode,
     backendType: backend,
     pid: member.link?.pid,
+    node: member.link && member.spec.node,
     usage: member.progress.usage,
     color,
     model,

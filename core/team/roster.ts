@@ -37,7 +37,7 @@ export async function checkedSpec(host: Host, input: MemberInput, position: numb
     )
   if (spec.worktree && !spec.worktreePath)
     throw new SwarmError('CONFIG', 'It has `worktree: true`, but no plugin gives it a worktree.')
-  await agent.check?.(spec, host.swarm)
+  if (!backend.isRemote) await agent.check?.(spec, host.swarm)
   const checked = host.checkedBackends.get(backend.name) ?? (async () => backend.check?.())()
   host.checkedBackends.set(backend.name, checked)
   await checked

@@ -21,6 +21,8 @@ export const memberSpec = z.strictObject({
   agent: z.string(),
   model: z.string().optional(),
   backend: z.string(),
+  /** The other machine that it runs on. Its paths are then that machine's. */
+  node: z.string().optional(),
   /** The configured mode. The mode of the moment is in `swarm.members.get`, and in each request. */
   mode,
   planModeRequired: z.boolean(),

@@ -22,7 +22,7 @@ const SETTINGS = [
 const LIMIT_MS = 600_000
 
 /** Runs git in a folder. Its commits are made in `author`'s name. */
-export function gitIn({ system, secrets }: Swarm, cwd: string, author: string): Git {
+export function gitIn({ system, secrets }: Swarm, cwd: string, author: string, more: Record<string, string> = {}): Git {
   const email = 'swarm@localhost'
   const identity = {
     GIT_AUTHOR_NAME: author,
@@ -37,7 +37,7 @@ export function gitIn({ system, secrets }: Swarm, cwd: string, author: string): 
     const { exitCode } = await system.run({
       argv: ['git', ...settings, ...args],
       cwd,
-      env: { ...env, ...identity, GIT_TERMINAL_PROMPT: '0', GIT_EDITOR: 'true' },
+      env: { ...env, ...identity, ...more, GIT_TERMINAL_PROMPT: '0', GIT_EDITOR: 'true' },
       signal: AbortSignal.timeout(LIMIT_MS),
       onOutput: (text, stream) => void (output[stream] += text),
     })

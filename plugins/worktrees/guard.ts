@@ -1,4 +1,4 @@
-import { join, relative } from 'node:path'
+import { dirname, join, relative } from 'node:path'
 import {
   isInside,
   SwarmError,
@@ -30,12 +30,20 @@ export function inWorktree(spec: MemberSpec, repo: string, worktreePath: string)
   return { ...spec, worktreePath, cwd: move(spec.cwd), roots: { ...spec.roots, write: spec.roots.write.map(move) } }
 }
 
+/** The places as a member sees them. On a node, its first root is that node's clone. */
+export function placesFor({ members }: Swarm, places: Places, name: string): Places {
+  if (!members.list().some((member) => member.name === name && member.node)) return places
+  const { roots, worktreePath } = members.get(name).spec
+  const folder = dirname(worktreePath ?? places.worktree(name))
+  return { ...places, repo: roots.read[0], folder, worktree: (member) => join(folder, member) }
+}
+
 /** An edit in a checkout that is not the member's own is refused, with the path that was meant. */
 export function wrongCheckout(
   { repo, folder, worktree }: Places,
-  { access, paths, cwd, workerName }: PermissionRequest,
+  { paths, cwd, workerName }: PermissionRequest,
 ): Verdict | undefined {
-  if (access !== 'edit' || !repo) return undefined
+  if (!repo) return undefined
   const own = isInside(worktree(workerName), cwd) ? worktree(workerName) : repo
   for (const path of paths) {
     const other = isInside(folder, path)

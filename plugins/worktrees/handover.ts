@@ -65,6 +65,7 @@ export function tapHandovers(swarm: Swarm, landing: Landing, places: Places): vo
     return failure && { ...message, text: notLanded(message.text, message.from) }
   })
   swarm.hooks.onTurnEnd.tap(NAME, async (end, member) => {
+    if (member.node && member.worktreePath) await landing.save(member.name)
     const failure = await landLoose(member)
     taken.delete(member.name)
     if (!failure) return undefined

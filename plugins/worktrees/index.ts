@@ -1,9 +1,10 @@
 import * as z from 'zod'
 import { LEAD, options, parseOptions, type MemberSpec, type Plugin, type Service } from '../../core/index.js'
-import { checkRepo, inWorktree, wrongCheckout } from './guard.js'
+import { checkRepo, inWorktree, placesFor, wrongCheckout } from './guard.js'
 import { tapHandovers } from './handover.js'
 import { Landing } from './landing.js'
 import { ALL, placesOf, type Places } from './places.js'
+import { serveReplica } from './replica.js'
 
 export { ALL, placesOf }
 
@@ -36,7 +37,10 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
       const write = [...own.roots.write, ...(spec.isLead && isDeclared ? [places.worktree(ALL)] : [])]
       return { ...own, roots: { read: [...own.roots.read, places.folder], write } }
     })
-    swarm.hooks.onPermissionRequest.tap(NAME, (request) => wrongCheckout(places, request))
+    swarm.hooks.onPermissionRequest.tap(NAME, (request) =>
+      request.access === 'edit' ? wrongCheckout(placesFor(swarm, places, request.workerName), request) : undefined,
+    )
+    swarm.hooks.onMemberStart.tap(NAME, (member) => serveReplica(swarm, member))
     swarm.instructions.add((member) =>
       isDeclared || member.worktree || (member.isLead && places.repo)
         ? instructions(member, places, landing.projectIn(ALL))
@@ -65,10 +69,12 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
   },
 })
 
-function instructions({ worktreePath }: MemberSpec, { folder, branch }: Places, landed: string): string {
+function instructions({ worktreePath, node }: MemberSpec, { folder, branch }: Places, landed: string): string {
   const lines = [
     '# Worktrees',
-    `Members with a worktree work in ${folder}/NAME, which you may read. Their work lands on the branch ${branch(ALL)}, whose checkout, for reading and testing only, is ${landed}. It reaches the project's own folder only when the user merges it.`,
+    node
+      ? `You run on another machine, and can't read other members' worktrees. Their work lands on the branch ${branch(ALL)}.`
+      : `Members with a worktree work in ${folder}/NAME, which you may read. Their work lands on the branch ${branch(ALL)}, whose checkout, for reading and testing only, is ${landed}. It reaches the project's own folder only when the user merges it.`,
     worktreePath &&
       'Change only your own worktree. Your work is committed and landed for you when you complete a task, or, if you hold none, when you send mail or end your turn. Landed work is merged in for you. Do not commit, merge or switch branches.',
   ]

@@ -3,6 +3,7 @@ import { LEAD, SwarmError, type MemberSpec, type Swarm } from '../../core/index.
 import { mustPass } from '../tasks/index.js'
 import { gitIn, type Git } from './git.js'
 import { ALL, type Places } from './places.js'
+import { Replicas } from './replicas.js'
 import { bringIn, commitAll, hasWorkBeyond } from './tree.js'
 
 /** The team's branches and worktrees, in the host. Jobs for one worktree run in order, and so do landings. */
@@ -14,12 +15,14 @@ export class Landing {
   readonly #queues = new Map<string, Promise<unknown>>()
   /** The commit of `all` that each ready worktree has. */
   readonly #has = new Map<string, string>()
+  readonly #replicas: Replicas
   #tip: string | undefined
 
   constructor(swarm: Swarm, places: Places, setup: string | undefined) {
     this.#swarm = swarm
     this.#places = places
     this.#setup = setup
+    this.#replicas = new Replicas(swarm, places, setup)
     this.#repo = gitIn(swarm, places.repo ?? swarm.paths.root, 'swarm')
   }
 
@@ -94,20 +97,25 @@ export class Landing {
   async #prepare(name: string): Promise<void> {
     if (this.#has.has(name)) return
     await this.#create(name)
-    if (name !== ALL) await this.#runSetup(name, name)
+    if (name !== ALL && !this.#replicas.isRemote(name)) await this.#runSetup(name, name)
     this.#has.set(name, '')
   }
 
   /** Makes the member's worktree if need be, and brings `all` in. Throws a CONFLICT that the member should resolve. */
-  update({ name, cwd }: MemberSpec): Promise<void> {
+  update({ name, cwd, node }: MemberSpec): Promise<void> {
     return this.#inOrder(name, async () => {
       await this.#prepare(name)
       const tip = await this.#openAll()
-      if (this.#has.get(name) === tip) return
-      await bringIn(this.#git(name), tip, 'Work in progress')
-      this.#swarm.system.fs.mkdirSync(cwd, { recursive: true })
+      if ((await this.#replicas.pull(name)) && this.#has.get(name) === tip) return
+      await this.#replicas.change(name, () => bringIn(this.#git(name), tip, 'Work in progress'))
+      if (!node) this.#swarm.system.fs.mkdirSync(cwd, { recursive: true })
       this.#has.set(name, tip)
     })
+  }
+
+  /** Brings a remote member's files home, so that the loss of its node takes none of them. */
+  save(name: string): Promise<unknown> {
+    return this.#inOrder(name, () => this.#replicas.pull(name))
   }
 
   /** Merges `all` into the member's worktree, verifies it there, and only then moves `all`. Says whether anything landed. */
@@ -115,10 +123,11 @@ export class Landing {
     const git = this.#git(name)
     return this.#inOrder(name, async () => {
       await this.#prepare(name)
+      await this.#replicas.pull(name)
       if (onlyIfChanged && !(await hasWorkBeyond(git, await this.#openAll()))) return false
       return this.#inOrder(ALL, async () => {
         const tip = await this.#openAll()
-        await bringIn(git, tip, message)
+        await this.#replicas.change(name, () => bringIn(git, tip, message))
         const head = await git('rev-parse', 'HEAD')
         await verify()
         if ((await git.attempt('diff', '--quiet', tip, head)) !== undefined) return false
@@ -160,6 +169,8 @@ export class Landing {
     return this.#inOrder(name, async () => {
       if (!this.#swarm.system.fs.existsSync(join(this.#places.worktree(name), '.git'))) return undefined
       const tip = await this.#openAll()
+      // A member that has stopped can't be reached. What it last sent is here.
+      await this.#replicas.pull(name).catch(() => {})
       if (!(await hasWorkBeyond(git, tip))) return undefined
       // A merge with open conflicts stays open, or its markers could land later as if they were resolved.
       await commitAll(git, 'Partial work', aside !== undefined).catch((error: unknown) => {
@@ -168,7 +179,7 @@ export class Landing {
       if (aside === undefined) return this.#places.branch(name)
       const branch = `${this.#places.branch(name)}.${aside}-${await git('rev-parse', '--short', 'HEAD')}`
       await git('branch', '-f', branch, 'HEAD')
-      await git('reset', '-q', '--hard', tip)
+      await this.#replicas.change(name, () => git('reset', '-q', '--hard', tip), true)
       return branch
     })
   }
