@@ -109,8 +109,7 @@ test('a broker that is killed and comes back loses and repeats nothing, whatever
   fs.writeFileSync(config, 'max_payload: 16384')
   let { broker } = project
   async function restart() {
-    broker.kill('SIGKILL')
-    await broker
+    await broker.kill()
     void startBroker(project.top, project.port, ['-js', '-c', config]).then((next) => (broker = next))
   }
   await restart()
@@ -216,8 +215,7 @@ test('each wrong set-up gets a message with the fix', async () => {
   for (const [node, words] of nodes) await until(() => node.output().includes(words) && host.output().includes(words))
   await project.swarm('down')
 
-  project.broker.kill()
-  await project.broker
+  await project.broker.kill()
   expect(await refusal()).toMatch(/Could not connect.*nats-server -js/)
   await startBroker(project.top, project.port, [])
   expect(await refusal()).toMatch(/no JetStream.*nats-server -js/)

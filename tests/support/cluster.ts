@@ -24,7 +24,7 @@ export async function startBroker(folder, port, flags = ['-js']) {
   broker.stderr.on('data', (chunk) => (log += chunk))
   onTestFinished(() => void broker.kill('SIGKILL'))
   await until(() => log.includes('Server is ready'))
-  return broker
+  return { kill: async () => void (broker.kill('SIGKILL'), await broker) }
 }
 
 /** A committed project whose teammates run on nodes. `settings` is source text, added to those of natsBackend. */
