@@ -8,7 +8,8 @@ import { median, scratchProject } from './scratch.mjs'
 const [WARM_UP, ROUNDS, IDLE_SECONDS] = [200, 1000, 5]
 
 // Each message holds the time of its sending, on a clock that all processes share. The pause lets both panes go idle.
-const CONFIG = `const times = []
+const CONFIG = `import { budget } from 'swarmup/plugins'
+const times = []
 const pass = (to) => async ({ mail: [{ from, text }], call }) => {
   if (from !== 'user') times.push(Number(process.hrtime.bigint() - BigInt(text)) / 1e6)
   if (times.length === ${WARM_UP + ROUNDS}) return void (await call('SendMessage', { to: 'user', text: JSON.stringify(times) }))
@@ -20,7 +21,7 @@ export default {
   backend: 'tmux',
   lead: { agent: () => {} },
   members: Array.from({ length: 8 }, (_, n) => ({ name: 'm' + n, agent: pass('m' + (n ^ 1)) })),
-  plugins: [{ name: 'hook', apply: (swarm) => swarm.hooks.onMessage.tap('hook', (message) => message) }],
+  plugins: [budget({ maxExchanges: 1e6 }), { name: 'hook', apply: (swarm) => swarm.hooks.onMessage.tap('hook', (message) => message) }],
 }`
 
 /** Linux counts it in hundredths of a second. */
