@@ -10,13 +10,9 @@ const shared: UserConfig = {
   checks: { pluginTimings: false },
 }
 
-// What every start loads is bundled: resolving it file by file costs several times Node's own start.
-// So are ink, to get React's production build, and the protocol SDKs, of which little is used.
-// Everything else stays a dependency, and is imported on first use.
-const bundled = [
-  /^(yargs|zod|unbash|picomatch|tapable|fastest-levenshtein|cosmiconfig|js-yaml|string-width|ink|react)(\/|$)/,
-  /^@(modelcontextprotocol|agentclientprotocol|ai-sdk|nats-io)\//,
-]
+// Whatever is not among the `dependencies` is bundled. That starts sooner, installs less, and gets React's production build.
+// zod is both: users' tools need it, and every start loads it.
+const bundled = [/^zod(\/|$)/]
 
 /** Help text is ASCII, and loading the Unicode tables that yargs would measure it with takes 26 ms at every start. */
 const plainHelp: Rolldown.Plugin = {

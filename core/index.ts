@@ -1,15 +1,6 @@
 // Core's public API: all that a plugin may import. Whatever is here is a promise.
 export type { AnswerOutcome } from './approvals/queue.js'
-export type {
-  Access,
-  Answer,
-  AuditEntry,
-  Decision,
-  Inspection,
-  PermissionRequest,
-  Question,
-  Verdict,
-} from './approvals/request.js'
+export type { Answer, AuditEntry, Decision, Inspection, PermissionRequest, Verdict } from './approvals/request.js'
 export type { Channel } from './channel/peer.js'
 export { HOST, LEAD, USER } from './config/names.js'
 export { options, parseOptions } from './config/options.js'
@@ -31,14 +22,14 @@ export type {
   Step,
   TurnEnd,
 } from './plugin/hook-types.js'
-export type { Plugin, PluginCommand, Service, Swarm } from './plugin/swarm.js'
+export type { Plugin, Service, Swarm } from './plugin/swarm.js'
 export type { Tool, ToolContext, ToolInfo } from './plugin/tool.js'
 export { printable } from './printable.js'
 export type { Agent, AgentDefinition, MemberRuntime, Turn } from './runtime/agent.js'
-export type { Command, ExecRequest, ExecResult } from './runtime/exec.js'
+export type { Command } from './runtime/exec.js'
 export type { AgentContext, AgentFunction } from './runtime/function-agent.js'
 export { isInside, resolvePath } from './runtime/paths.js'
-export { textOf, type HistoryEntry, type ReplyPart, type ToolCall, type ToolResult } from './store/entry.js'
+export { textOf, type HistoryEntry, type ReplyPart, type ToolResult } from './store/entry.js'
 export type { Store } from './store/log.js'
 export type { RunStatus } from './store/team-file.js'
 export type { FileSystem, System } from './system.js'

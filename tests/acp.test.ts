@@ -63,17 +63,20 @@ test('what can not be understood is asked even in bypassPermissions, and no answ
     { kind: 'execute', title: 'ls', rawInput: { script: 'rm -rf .' } },
     { kind: 'edit', title: 'Edit files' },
     { kind: 'read', locations: [{ path: '.env' }] },
+    { kind: 'search', rawInput: { pattern: 'KEY' } },
     { kind: 'switch_mode', title: 'Accept all edits' },
   ]
   const project = await teamOf(
     [{ name: 'guest', mode: 'bypassPermissions', acp: guest(['asks', JSON.stringify(calls)]) }],
-    { plugins: ["p.permissionRules({ deny: ['Read(.env)'] })"] },
+    { files: { '.env': '' }, plugins: ["p.permissionRules({ deny: ['Read(.env)'] })"] },
   )
 
   const { denied } = await project.up()
 
-  expect(project.model.told('lead')).toContain(`allow_once${' reject_once'.repeat(5)}`)
-  expect(denied).toMatchObject(Array.from({ length: 3 }, () => ({ toolName: 'AgentTool', rules: [] })))
+  expect(project.model.told('lead')).toContain(`allow_once${' reject_once'.repeat(6)}`)
+  expect(denied).toMatchObject(
+    ['AgentTool', 'AgentTool', 'AgentTool', 'Grep'].map((toolName) => ({ toolName, rules: [] })),
+  )
 })
 
 test("a tool that waits on a person outlasts the agent's time-out", async () => {

@@ -19,7 +19,8 @@ test('members wait for a node with room, and use its key, which the host lacks',
   const project = await clusterProject({
     ...FREE,
     members: ['ann', 'bob'].map((name) => ({ name, prompt: 'Go' })),
-    scripts: { ann: [bash('env')] },
+    plugins: ["p.permissionRules({ deny: ['Read(~/.ssh/**)'] })"],
+    scripts: { ann: [bash('env')], bob: [bash('cat ~/.ssh/id')] },
   })
   project.start(['up', '--stay'], { env: { ...project.env, TEST_KEY: 'another-made-up-key-0002' } })
   await until(async () => (await project.member('ann'))?.detail?.includes('needs a node'))
@@ -27,7 +28,7 @@ test('members wait for a node with room, and use its key, which the host lacks',
   project.node('one', { capacity: 1 })
   await until(() => project.model.told('lead').includes('ann has finished'))
   expect(await project.member('bob')).toMatchObject({ state: 'starting' })
-  project.node('two')
+  project.node('two', { env: { ...project.env, HOME: join(project.top, 'far-home') } })
   await until(() => project.model.told('lead').includes('bob has finished'))
 
   expect((await project.swarm('status')).stdout).toMatch(/ann .*nats on one.*\nbob .*nats on two/)
@@ -36,6 +37,7 @@ test('members wait for a node with room, and use its key, which the host lacks',
       .filter(({ messages }) => messages[0].content.startsWith('You are ann'))
       .map(({ authorization }) => authorization),
   ).toEqual([`Bearer ${KEY}`, `Bearer ${KEY}`])
+  expect(project.model.results('bob')[0]).toContain('Read(~/.ssh/**) denies it')
   expect(project.model.results('ann')[0]).not.toMatch(/TEST_KEY|SWARM_CLUSTER_KEY/)
 })
 
@@ -180,6 +182,7 @@ test('a node that is cut off stops its member before another starts it, and rejo
   await until(() => host.output().split('Node far has joined').length === 3)
 
   expect(wasAlive).toBe(false)
+  expect(project.model.told('ann')).toContain('You now run on another machine')
   expect(project.model.results('ann')).toEqual([expect.stringContaining('outcome is unknown')])
   expect(project.model.requests('ann')).toHaveLength(2)
   expect(await project.member('ann')).toMatchObject({ node: 'near', state: 'idle' })

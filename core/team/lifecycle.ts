@@ -57,6 +57,9 @@ async function connect(host: Host, member: Member, signal: AbortSignal): Promise
     await abortable(peer.request('init', member.spec), signal)
     peer.closed.throwIfAborted()
   } catch (error) {
+    // Its machine was lost, which says nothing of the member.
+    if (peer.closed.aborted && running.place && !signal.aborted)
+      return link.kill().then(() => connect(host, member, signal))
     throw peer.closed.aborted
       ? new SwarmError('NOT_STARTED', (await exitOf(running)).detail ?? messageOf(error))
       : error

@@ -17,7 +17,8 @@ import type { MemberSpec } from './spec.js'
 import { NO_USAGE } from './usage.js'
 
 /** A member's runtime, for as long as one backend start lasts. */
-export interface Link extends Pick<RunningMember, 'pid' | 'kill'> {
+export interface Link extends Pick<RunningMember, 'pid'> {
+  kill(): Promise<void>
   peer: Peer<RuntimeMethods>
 }
 

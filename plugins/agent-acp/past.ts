@@ -6,7 +6,7 @@ const MAX_RECAP_CHARS = 40_000
 
 /** Kept in the transcript, so that it reaches whichever process holds the member next. */
 const mark = z.object({ sessionId: z.string(), costUsd: z.number(), isTurnOver: z.boolean() })
-export type Mark = z.infer<typeof mark>
+type Mark = z.infer<typeof mark>
 
 export const markOf = (entry?: HistoryEntry): Mark | undefined =>
   entry?.kind === 'reply' ? mark.safeParse(entry.parts[0]?.meta?.acp).data : undefined

@@ -87,6 +87,7 @@ export function toRequest(call: AgentCall, cwd: string): Request {
   if (kind === 'search' && (paths.length > 0 || textAt(rawInput, 'pattern')))
     return {
       toolName: 'Grep',
+      facts: { isUnfiltered: true },
       access: 'read',
       paths: paths.length > 0 ? paths : [cwd],
       description: `Search ${names || '.'}: ${title}`,

@@ -11,7 +11,7 @@ const STREAM = 'SWARMUP'
 const RETRY_MS = 250
 const PUBLISH_MS = 1500
 const ROOM_FOR_HEADERS = 1024
-const LARGEST_PIECE = 512 * 1024
+const LARGEST_PIECE = 128 * 1024
 /** What a process that is gone has left on the broker is removed after this long. */
 const LEFTOVER_MS = 10 * 60_000
 const inboxOf = (id: string): string => `swarmup.inbox.${id}`

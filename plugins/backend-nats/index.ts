@@ -1,6 +1,7 @@
 import type * as z from 'zod'
 import { parseOptions, type Lifetime, type Plugin, type Service } from '../../core/index.js'
 import type { Cluster } from './cluster.js'
+import { watchMoves } from './moves.js'
 import type { NodeOptions } from './node.js'
 import { clusterKey, KEY_VARIABLE, settingsSchema } from './settings.js'
 
@@ -16,6 +17,7 @@ export const natsBackend = (given: z.input<typeof settingsSchema>): Plugin => ({
     const settings = parseOptions('natsBackend', settingsSchema, given)
     for (const secret of [swarm.system.env[KEY_VARIABLE]?.trim(), settings.pass, settings.token])
       swarm.secrets.add(secret)
+    const tellOfMove = watchMoves(swarm)
     let isUsed = false
     let team: Lifetime | undefined
     let cluster: Promise<Cluster> | undefined
@@ -33,7 +35,9 @@ export const natsBackend = (given: z.input<typeof settingsSchema>): Plugin => ({
       async start(member, signal, waitsFor) {
         if (!team) throw new Error('The team has not started.')
         const opened = await open(team).catch((error: unknown) => ((cluster = undefined), Promise.reject(error)))
-        return opened.start(member, signal, waitsFor)
+        const running = await opened.start(member, signal, waitsFor)
+        tellOfMove(member.name, running)
+        return running
       },
     })
   },

@@ -13,7 +13,7 @@ type Identity = z.infer<typeof identity>
 
 /** Announced by each host. */
 export const hostBeacon = z.object({ id: z.string(), team: z.string(), identity })
-export const nodePaths = z.object({ root: z.string(), home: z.string(), team: z.string() })
+const nodePaths = z.object({ root: z.string(), home: z.string(), team: z.string() })
 /** Announced by each node that serves no host yet. Once it has heard of one that it fits, it offers that one a new wire. */
 export const nodeBeacon = z.object({
   id: z.string(),
@@ -48,7 +48,11 @@ export async function identityOf({ system, paths, config }: Swarm): Promise<Iden
   return {
     version: createRequire(import.meta.url)('swarmup/package.json').version,
     project: project || (config.name ?? ''),
-    plugins: config.plugins.map(({ name }) => name).join(', '),
+    // `swarm mcp` adds a plugin that no config lists.
+    plugins: config.plugins
+      .map(({ name }) => name)
+      .filter((name) => name !== 'lead-mcp')
+      .join(', '),
   }
 }
 

@@ -3,11 +3,11 @@ import type * as z from 'zod'
 import { isInside, type MemberSpec, type RunningMember, type Swarm } from '../../core/index.js'
 import type { Broker } from './broker.js'
 import { createLinks, type Links } from './links.js'
-import { LOST_MS, type nodeBeacon } from './protocol.js'
+import { BEAT_MS, LOST_MS, type nodeBeacon } from './protocol.js'
 
 /** A node, as its host sees it. */
 export interface RemoteNode extends Pick<Links, 'receive'> {
-  /** The share of its capacity that is taken. */
+  /** The share of its capacity that is taken. One that has fallen silent counts as full. */
   load(): number
   start(member: MemberSpec): RunningMember
   /** Tells it that the team has ended. */
@@ -28,6 +28,7 @@ export function acceptNode(
   const exits = new Map<number, (detail: string) => void>()
   let lastLink = 0
   let isLeaving = false
+  let heardAt = performance.now()
   const silence = setTimeout(() => lose(`Node ${node.name} stopped answering.`), LOST_MS)
 
   function lose(why: string): void {
@@ -41,7 +42,9 @@ export function acceptNode(
   const links = createLinks(swarm, broker, { wire: node.wire, to: node.id }, (message) => {
     if (message.type === 'ping') {
       silence.refresh()
+      heardAt = performance.now()
       links.send({ type: 'pong', at: message.at })
+      onRoom()
     }
     if (message.type === 'leaving') isLeaving = true
     if (message.type === 'bye') lose(`Node ${node.name} was stopped.`)
@@ -62,7 +65,7 @@ export function acceptNode(
 
   return {
     receive: links.receive,
-    load: () => (isLeaving ? 1 : exits.size / node.capacity),
+    load: () => (isLeaving || performance.now() - heardAt > 3 * BEAT_MS ? 1 : exits.size / node.capacity),
     start({ cwd, roots, worktreePath }) {
       const link = ++lastLink
       const channel = links.channel(link)

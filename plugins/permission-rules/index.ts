@@ -1,7 +1,7 @@
 import type * as z from 'zod'
 import { options, parseOptions, type MemberSpec, type Plugin, type Service, type Swarm } from '../../core/index.js'
 import { alwaysRules, keepAlwaysRules, narrowestRules } from './always.js'
-import { inspectLine } from './inspect.js'
+import { inspectLine, inspectSearch } from './inspect.js'
 import { judge, uncovered, type Policy } from './judge.js'
 import { createPathMatcher } from './match-path.js'
 import { parseRule, ruleList } from './rule.js'
@@ -44,11 +44,11 @@ function install(swarm: Swarm): Policy {
   swarm.provide(alwaysRules, kept)
   swarm.provide(readFilter, isHidden)
 
-  swarm.hooks.onInspect.tap(NAME, (call, member) =>
-    call.toolName === 'Bash'
-      ? inspectLine(swarm, call, member, hidden().length > 0 ? (path) => isHidden(path, member) : undefined)
-      : undefined,
-  )
+  swarm.hooks.onInspect.tap(NAME, (call, member) => {
+    const isDenied = hidden().length > 0 ? (path: string) => isHidden(path, member) : undefined
+    if (call.toolName === 'Bash') return inspectLine(swarm, call, member, isDenied)
+    return call.facts?.isUnfiltered && isDenied ? inspectSearch(swarm, call, member, isDenied) : undefined
+  })
   swarm.hooks.onPermissionRequest.tap(NAME, (request) => judge(policy, request))
   swarm.hooks.onAsk.tap(NAME, async (question, request) => {
     if (question.askedBy) return undefined

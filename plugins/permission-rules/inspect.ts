@@ -39,3 +39,17 @@ export async function inspectLine(
     facts: { ...call.facts, [KEY]: line },
   }
 }
+
+/** Another agent's own search does not leave denied files out, as our Grep does. */
+export async function inspectSearch(
+  { system }: Swarm,
+  call: Inspection,
+  member: MemberSpec,
+  isDenied: (path: string) => boolean,
+): Promise<Inspection> {
+  for (const folder of call.paths) {
+    const { denied } = await findHazard(system.fs, { folder, hidden: true, ignored: true }, member.roots.read, isDenied)
+    if (denied) return { ...call, doubt: `It may read ${denied}, which a rule protects.` }
+  }
+  return call
+}

@@ -34,6 +34,10 @@ export function createPathMatcher({ paths, system: { fs, env } }: Swarm): PathMa
   }
 
   return (glob, path, roots, restricts) => {
+    // On another machine the home folder and the project lie elsewhere, so a restriction matches under any folder.
+    const isElsewhere = restricts && !roots.read.includes(paths.root) && !isAbsolute(glob)
+    if (isElsewhere && !roots.write.some((folder) => isInside(folder, path)))
+      return test(`**/${fromRoot(glob).replace(/^(~\/|(\.\.\/)+)/, '')}`, path.slice(1), true)
     if (glob.startsWith('~/')) return test(`${env.HOME}${glob.slice(1)}`, path, restricts)
     if (glob.startsWith('../')) return test(resolve(paths.root, glob), path, restricts)
     if (isAbsolute(glob)) return test(glob, path, restricts)

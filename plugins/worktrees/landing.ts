@@ -127,6 +127,8 @@ export class Landing {
       if (onlyIfChanged && !(await hasWorkBeyond(git, await this.#openAll()))) return false
       return this.#inOrder(ALL, async () => {
         const tip = await this.#openAll()
+        // The wait for other landings may have been long.
+        await this.#replicas.pull(name)
         await this.#replicas.change(name, () => bringIn(git, tip, message))
         const head = await git('rev-parse', 'HEAD')
         await verify()

@@ -42,9 +42,9 @@ export class Replicas {
 
   /** Changes the host's worktree, and sends the outcome, conflicts included. Call `pull` first. */
   async change(name: string, act: () => Promise<unknown>, mayBeGone = false): Promise<void> {
-    if (!this.isRemote(name)) return void (await act())
     // Until the replica has the change, it must not count as current, or its files would undo it.
     await transferIn(this.#swarm, this.#places.worktree(name), name).git('update-ref', '-d', BASE)
+    if (!this.isRemote(name)) return void (await act())
     await act().finally(() =>
       this.#push(name).catch((error: unknown) => (mayBeGone ? undefined : Promise.reject(error))),
     )
