@@ -108,7 +108,9 @@ export const memberConfig = options({
 
 const members = z
   .array(z.unknown())
-  .max(MAX_MEMBERS - 1, `A team has at most ${MAX_MEMBERS.toLocaleString('en')} members, the lead included.`)
+  .max(MAX_MEMBERS - 1, {
+    error: () => `A team has at most ${MAX_MEMBERS.toLocaleString('en')} members, the lead included.`,
+  })
   .pipe(
     z.array(memberConfig).check(
       z.superRefine(
