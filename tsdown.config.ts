@@ -11,6 +11,7 @@ const shared: UserConfig = {
 }
 
 // Whatever is not among the `dependencies` is bundled. That starts sooner, installs less, and gets React's production build.
+// OpenTelemetry's SDK is not: bundled, its modules start in the wrong order.
 // zod is both: users' tools need it, and every start loads it.
 const bundled = [/^zod(\/|$)/]
 

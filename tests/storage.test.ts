@@ -142,11 +142,11 @@ test.for(['ENOSPC', 'EACCES'])('%s stops the team with that cause, and no sender
     members: [{ name: 'ann' }],
     scripts: { lead: [call('SendMessage', { to: 'ann', text: 'LOST' })] },
   })
-  const append = team.fs.appendFileSync
-  const full = vi.spyOn(team.fs, 'appendFileSync').mockImplementation((path, text, options) => {
-    if (!path.endsWith('inboxes/ann.ndjson')) return append(path, text, options)
-    team.fs.mkdirSync('/swarm/teams/test/inboxes', { recursive: true })
-    append(path, text.slice(0, 20), options)
+  const write = team.fs.writeFileSync
+  const full = vi.spyOn(team.fs, 'writeFileSync').mockImplementation((file, text, options) => {
+    const inbox = team.fs.statSync('/swarm/teams/test/inboxes/ann.ndjson', { throwIfNoEntry: false })
+    if (typeof file !== 'number' || team.fs.fstatSync(file).ino !== inbox?.ino) return write(file, text, options)
+    write(file, text.slice(0, 20), options)
     throw Object.assign(new Error(code), { code })
   })
 
