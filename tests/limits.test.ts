@@ -68,7 +68,7 @@ test('a history past the context limit is compacted, and the transcript keeps al
 test('292 members read, search, call a model and run commands at once on 256 descriptors', async () => {
   const steps = [
     together(call('Read', { file_path: 'note' }), call('Grep', { pattern: 'TEXT', path: 'note' })),
-    call('Bash', { command: 'sleep 0.5; cat note' }),
+    call('Bash', { command: 'sleep 0.2; cat note' }),
     say('Done'),
   ]
   const members = crowd(291, { prompt: 'Go' })

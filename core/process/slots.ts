@@ -1,8 +1,10 @@
 import type { execa as Execa } from 'execa'
 
-// A program takes up to four pipes. The rest are for the model's connections, files and Node itself.
+// A program takes up to four pipes.
 const DESCRIPTORS_EACH = 4
-const DESCRIPTORS_KEPT = 160
+// Two connections for each of 64 model calls, since `fetch` frees one only after the next call has begun.
+// Then 64 files that stay open for appending, and Node's own.
+const DESCRIPTORS_KEPT = 2 * 64 + 64 + 32
 const FEWEST_SLOTS = 8
 
 const waiting = new Set<() => void>()
