@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 
-/** Where `npm ci --prefix tests/programs` puts the third-party agents and servers. */
+/** Where `npm install --prefix tests/programs` puts the third-party agents and servers. */
 export const PROGRAMS = join(import.meta.dirname, '../programs/node_modules')
 
 const isInstalled = (program) =>
