@@ -42,9 +42,7 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
     )
     swarm.hooks.onMemberStart.tap(NAME, (member) => serveReplica(swarm, member))
     swarm.instructions.add((member) =>
-      isDeclared || member.worktree || (member.isLead && places.repo)
-        ? instructions(member, places, landing.projectIn(ALL))
-        : undefined,
+      isDeclared || member.worktree || (member.isLead && places.repo) ? instructions(member, places) : undefined,
     )
     tapHandovers(swarm, landing, places)
 
@@ -69,12 +67,12 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
   },
 })
 
-function instructions({ worktreePath, node }: MemberSpec, { folder, branch }: Places, landed: string): string {
+function instructions({ worktreePath, node }: MemberSpec, { folder, branch, projectIn }: Places): string {
   const lines = [
     '# Worktrees',
     node
       ? `You run on another machine, and can't read other members' worktrees. Their work lands on the branch ${branch(ALL)}.`
-      : `Members with a worktree work in ${folder}/NAME, which you may read. Their work lands on the branch ${branch(ALL)}, whose checkout, for reading and testing only, is ${landed}. It reaches the project's own folder only when the user merges it.`,
+      : `Members with a worktree work in ${folder}/NAME, which you may read. Their work lands on the branch ${branch(ALL)}, whose checkout, for reading and testing only, is ${projectIn(ALL)}. It reaches the project's own folder only when the user merges it.`,
     worktreePath &&
       'Change only your own worktree. Your work is committed and landed for you when you complete a task, or, if you hold none, when you send mail or end your turn. Landed work is merged in for you. Do not commit, merge or switch branches.',
   ]

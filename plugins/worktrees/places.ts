@@ -1,4 +1,4 @@
-import { basename, dirname, join } from 'node:path'
+import { basename, dirname, join, relative } from 'node:path'
 import type { FileSystem, Swarm } from '../../core/index.js'
 
 /** The name of the branch, and of the checkout, that hold all landed work. No member can have it. */
@@ -10,6 +10,8 @@ export interface Places {
   /** Holds the team's worktrees. */
   folder: string
   worktree(name: string): string
+  /** The project root's place in a worktree. */
+  projectIn(name: string): string
   branch(name: string): string
 }
 
@@ -17,5 +19,11 @@ export function placesOf(fs: FileSystem, team: string, { root, home, project }: 
   let repo: string | undefined = root
   while (repo && !fs.existsSync(join(repo, '.git'))) repo = repo === dirname(repo) ? undefined : dirname(repo)
   const folder = join(home, 'worktrees', basename(project), team)
-  return { repo, folder, worktree: (name) => join(folder, name), branch: (name) => `swarm/${team}/${name}` }
+  return {
+    repo,
+    folder,
+    worktree: (name) => join(folder, name),
+    projectIn: (name) => join(folder, name, relative(repo ?? '', root)),
+    branch: (name) => `swarm/${team}/${name}`,
+  }
 }
