@@ -186,6 +186,20 @@ test.for([
   expect([exitCode === 0, project.model.bodies]).toEqual([false, []])
 })
 
+test('doctor tries the sandbox', async () => {
+  const project = await sandboxed({})
+  const finding = async (env) =>
+    JSON.parse((await project.start(['doctor', '--json'], { env: { ...project.env, ...env } })).stdout).find(
+      ({ check }) => check === 'sandbox',
+    )
+
+  expect(await finding({})).toMatchObject({ status: 'ok' })
+  expect(await finding({ PATH: '/nowhere' })).toMatchObject({
+    status: 'problem',
+    text: expect.stringContaining('apt install bubblewrap'),
+  })
+})
+
 test('swarm up refuses a third-party agent, unless except names it', async () => {
   const project = await createProject()
   const up = (except) => {

@@ -1,3 +1,6 @@
+import { randomUUID } from 'node:crypto'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import * as z from 'zod'
 import { options, parseOptions, SwarmError, type MemberSpec, type Plugin } from '../../core/index.js'
 import { memberSandbox, type Contain } from './member.js'
@@ -30,7 +33,19 @@ export const sandbox = (given: { allowDomains?: string[]; except?: string[] } = 
         `The sandbox can't contain ${spec.name}, whose agent runs its own commands. To let it run uncontained, write sandbox({ except: ['${spec.name}'] }).`,
       )
     })
-    swarm.hooks.onStart.tap('sandbox', ({ signal }) => (swarm.options.virtual ? undefined : probe(swarm, signal)))
+    // With this folder go the temp folders that a killed host left.
+    swarm.hooks.onStart.tap('sandbox', ({ signal }) =>
+      swarm.options.virtual ? undefined : probe(swarm, join(swarm.paths.team, 'sandbox'), signal),
+    )
+    swarm.checks.add({
+      name: 'sandbox',
+      async run(signal) {
+        // Not in the team's folder: the team may be running.
+        await probe(swarm, join(tmpdir(), `swarm-${randomUUID()}`), signal)
+        signal.throwIfAborted()
+        return 'A command ran in it.'
+      },
+    })
 
     // A member's signal is the same for as long as it runs, and new when it starts again.
     const running = new WeakMap<AbortSignal, Contain>()

@@ -6,10 +6,9 @@ import { startRelay, tempIn } from './relay.js'
 const FIX =
   'On Linux it needs bubblewrap, socat and ripgrep (apt install bubblewrap socat ripgrep), and the right to make user namespaces, which containers and AppArmor may withhold. Or take sandbox() out of the config.'
 
-/** Runs one command in the sandbox, and throws with the fix if that fails. */
-export async function probe(swarm: Swarm, signal: AbortSignal): Promise<void> {
-  const { root, team } = swarm.paths
-  const top = join(team, 'sandbox')
+/** Runs one command in the sandbox, and throws with the fix if that fails. It works in `top`, and then removes that. */
+export async function probe(swarm: Swarm, top: string, signal: AbortSignal): Promise<void> {
+  const { root } = swarm.paths
   const dir = join(top, '.probe')
   const filesystem = filesystemFor(swarm, { read: [root], write: [root] }, tempIn(dir))
   const relay = startRelay(swarm, dir, [], signal)
@@ -22,7 +21,6 @@ export async function probe(swarm: Swarm, signal: AbortSignal): Promise<void> {
     if (!signal.aborted) throw new SwarmError('SANDBOX', `The sandbox can't run here: ${messageOf(error)}\n${FIX}`)
   } finally {
     await relay.close()
-    // With it go the temp folders that a killed host left.
     await swarm.system.fs.promises.rm(top, { recursive: true, force: true })
   }
 }
