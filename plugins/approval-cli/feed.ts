@@ -23,8 +23,9 @@ export interface FeedItem {
   tone?: 'quiet' | 'warning'
 }
 
-/** What is worth a line of progress. The text is not yet safe to print. */
-export function feedItem(event: SwarmEvent): FeedItem | undefined {
+/** What is worth a line of progress. The text is not yet safe to print. `redact` sees a text before it is cut. */
+export function feedItem(event: SwarmEvent, redact = (text: string): string => text): FeedItem | undefined {
+  const brief = (text: string): string => cut(redact(text))
   switch (event.type) {
     case 'started':
       return {
@@ -73,7 +74,7 @@ export function feedItem(event: SwarmEvent): FeedItem | undefined {
   }
 }
 
-function brief(text: string): string {
+function cut(text: string): string {
   if (text.length <= MAX_CHARS && !text.includes('\n')) return text
   const start = text.slice(0, MAX_CHARS).split('\n').slice(0, MAX_LINES).join('\n').toWellFormed()
   return start.length < text.length ? `${start} …` : text

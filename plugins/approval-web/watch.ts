@@ -37,7 +37,7 @@ export function watchTeam(swarm: Swarm): Watch {
 
   function record(event: SwarmEvent): void {
     const { at } = event
-    const item = feedItem(event)
+    const item = feedItem(event, swarm.secrets.redact)
     if (item) keep(feed, { ...item, text: clip(swarm, item.text, MAX_FEED_CHARS), at, number: version }, MAX_FEED)
     if (event.type === 'approval' && event.request.answer) keep(answered, rowOf(event.request), MAX_ANSWERED)
     if (event.type === 'member_removed') lanes.delete(event.member)
