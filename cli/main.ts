@@ -18,6 +18,7 @@ try {
       .usage('swarm <command>\n\nRuns the team of AI agents that swarm.config.ts declares.')
       .command(commands)
       .completion('completion', 'Print a completion script for bash or zsh')
+      .epilogue("Your plugins' own commands are not listed, since help does not run the config.")
       .demandCommand(1, 'Name a command.')
       .parserConfiguration({ 'parse-numbers': false, 'parse-positional-numbers': false, 'dot-notation': false })
       .strict()

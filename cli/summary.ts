@@ -1,4 +1,4 @@
-import type { Result } from '../core/index.js'
+import type { Result, Usage } from '../core/index.js'
 import { indent, oneLine, table, USAGE_HEADS, usageCells } from './table.js'
 
 const HEADLINES: Record<Result['status'], string> = {
@@ -11,9 +11,26 @@ const HEADLINES: Record<Result['status'], string> = {
     'Needs approval. Add the rules that you agree with to permissionRules({ allow }), and run `swarm up` again.',
 }
 
+/** What members spent that have since been removed, such as a coordinator's workers. */
+function remainder({ usage, members }: Pick<Result, 'usage' | 'members'>): Usage {
+  const left = (key: keyof Usage): number =>
+    Math.max(
+      0,
+      members.reduce((rest, member) => rest - (member.usage[key] ?? 0), usage[key] ?? 0),
+    )
+  return {
+    steps: left('steps'),
+    inputTokens: left('inputTokens'),
+    cachedInputTokens: left('cachedInputTokens'),
+    outputTokens: left('outputTokens'),
+    costUsd: usage.costUsd && left('costUsd'),
+  }
+}
+
 /** What a person reads when the run ends. */
 export function summary({ status, reason, text, usage, members, denied }: Result): string {
-  const active = members.filter((member) => member.usage.steps > 0)
+  const rows = [...members, { name: '(removed)', usage: remainder({ usage, members }) }]
+  const active = rows.filter((member) => member.usage.steps > 0)
   const refusals = denied.map(({ member, description, rules, reason: why }) => {
     const remedy =
       rules.length > 0 ? `allow with: ${rules.map(oneLine).join(', ')}` : `no rule can allow it: ${oneLine(why ?? '')}`

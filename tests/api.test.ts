@@ -74,7 +74,7 @@ async function verbsReport(project, words = []) {
   const flags = (stdout.split('Options:')[1].match(/^ +(-\w, )?--[\w-]+/gm) ?? [])
     .map((flag) => flag.trim())
     .filter((flag) => !/help|version/.test(flag))
-  const lines = [[stdout.split('\n')[0], ...flags].join(' ')]
+  const lines = [[stdout.split('\n')[0], ...new Set(flags)].join(' ')]
   for (const [, verb] of stdout.matchAll(new RegExp(`^  ${['swarm', ...words].join(' ')} (\\w+)`, 'gm')))
     if (verb !== 'completion') lines.push(...(await verbsReport(project, [...words, verb])))
   return lines

@@ -90,6 +90,16 @@ test('init writes a config that runs, names the missing key, and never overwrite
   expect((await project.up('Go', '--model', 'ollama/any')).status).toBe('done')
 })
 
+test('init allows the test command of a Python project', async () => {
+  const project = await createProject({ files: { 'pyproject.toml': '' } })
+  fs.rmSync(project.path('swarm.config.ts'))
+
+  await project.swarm('init')
+
+  expect((await project.json('policy', 'check', 'Bash', 'pytest -x')).behavior).toBe('allow')
+  expect((await project.json('policy', 'check', 'Bash', 'npm test')).behavior).toBe('ask')
+})
+
 test('only an unknown verb executes the config, and finds plugins’ commands', async () => {
   const project = await createProject({
     plugins: [

@@ -4,18 +4,33 @@ import { print, UsageError } from '../exit.js'
 
 const DEFAULT_MODEL = 'anthropic/claude-sonnet-4-5'
 
+/** The first of these files that the project has decides its test command. */
+const TEST_COMMANDS = Object.entries({
+  'Cargo.toml': 'cargo test',
+  'go.mod': 'go test',
+  'pyproject.toml': 'pytest',
+  'setup.py': 'pytest',
+  'requirements.txt': 'pytest',
+})
+
 export function init({ model = DEFAULT_MODEL }: { model?: string }): void {
-  const existing = readdirSync('.').find((name) => name.startsWith('swarm.config.'))
+  const files = readdirSync('.')
+  const existing = files.find((name) => name.startsWith('swarm.config.'))
   if (existing) throw new UsageError(`${existing} is already here, and was left as it is.`)
   if (!/^[^/\s]+\/\S+$/.test(model)) throw new UsageError(`--model takes provider/id, such as ${DEFAULT_MODEL}.`)
   const folder = basename(process.cwd())
-  writeFileSync('swarm.config.ts', template(/[\p{L}\p{N}]/u.test(folder) ? folder : 'team', model), { flag: 'wx' })
-  print(`Wrote swarm.config.ts, with the model ${model}. Set its key, then run:\n\n  swarm up "your goal"`)
+  const name = /[\p{L}\p{N}]/u.test(folder) ? folder : 'team'
+  const tests = TEST_COMMANDS.find(([file]) => files.includes(file))?.[1] ?? 'npm test'
+  writeFileSync('swarm.config.ts', template(name, model, tests), { flag: 'wx' })
+  print(`Wrote swarm.config.ts. It uses ${model}, and lets members run \`${tests}\`. Next:
+
+  swarm doctor           # says what is missing, such as the model's key
+  swarm up "your goal"`)
 }
 
 const literal = (text: string): string => (/^[\w ./:-]*$/.test(text) ? `'${text}'` : JSON.stringify(text))
 
-const template = (name: string, model: string): string => `import { defineConfig } from 'swarmup'
+const template = (name: string, model: string, tests: string): string => `import { defineConfig } from 'swarmup'
 import { budget, permissionRules } from 'swarmup/plugins'
 
 export default defineConfig({
@@ -37,7 +52,7 @@ export default defineConfig({
 
   plugins: [
     // What no mode or rule allows is asked. With nobody to ask, it is refused and listed at the end.
-    permissionRules({ allow: ['Bash(npm test:*)'], deny: ['Read(.env*)', 'Bash(git push:*)'] }),
+    permissionRules({ allow: ['Bash(${tests}:*)'], deny: ['Read(.env*)', 'Bash(git push:*)'] }),
 
     // The team stops at either limit. Raise it, and run swarm up to go on.
     budget({ maxTokens: 5_000_000, maxMinutes: 60 }),

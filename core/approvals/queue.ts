@@ -91,7 +91,7 @@ export class Queue {
     const host = this.#host
     const { toolName, description, reason, rules = [] } = request
     const by = member.spec.approvals === 'deny' ? 'unattended member' : '--approvals deny'
-    const answer = { approved: false, by, reason: reason ? `${reason} ${NOBODY_TO_ASK}` : NOBODY_TO_ASK }
+    const answer = { approved: false, by, reason: reason ? `${reason}\n${NOBODY_TO_ASK}` : NOBODY_TO_ASK }
     dropPending(host.disk, host.paths, request.id)
     if (member.spec.approvals === 'ask')
       host.denied.append({ member: member.spec.name, toolName, description, reason, rules })

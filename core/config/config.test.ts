@@ -59,6 +59,7 @@ test('an option that can not be met is an error at start', async () => {
     }),
   ).toMatch(/members\[0\].*Did you mean "in-process".*members\[1\].*nowhere/s)
   expect(await problems({ members: [{ name: 'ann', tools: ['Raed'] }] })).toContain('Did you mean "Read"?')
+  expect(await problems({ modle: 'a/b' })).toContain('Did you mean "model"?')
   expect(await problems({ members: Array.from({ length: 1000 }, (_, n) => ({ name: `m${n}` })) })).toContain(
     'at most 1,000',
   )

@@ -13,11 +13,14 @@ export function options<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<
   })
 }
 
+const lettersOf = (word: string): string => [...word.toLowerCase()].toSorted().join('')
+
 /** "Did you mean …?" for a near miss, else the choices. */
 export function suggest(word: string, known: string[]): string {
   if (known.length === 0) return 'There are none.'
   const lowered = known.map((name) => name.toLowerCase())
-  const nearest = closest(word.toLowerCase(), lowered)
+  // Swapped letters are two edits, yet the likelier slip: "modle" is "model", not "mode".
+  const nearest = lowered.find((name) => lettersOf(name) === lettersOf(word)) ?? closest(word.toLowerCase(), lowered)
   const isNear = distance(word.toLowerCase(), nearest) <= Math.max(2, word.length / 3)
   return isNear ? `Did you mean "${known[lowered.indexOf(nearest)]}"?` : `The choices are: ${known.join(', ')}.`
 }
