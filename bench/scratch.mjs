@@ -6,13 +6,15 @@ import { dirname, join } from 'node:path'
 export const BIN = join(import.meta.dirname, '../dist/swarm.js')
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]
 
+const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'swarm-bench-')))
+process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }))
+
 /** A project in a folder that goes at exit, with a clean environment. */
 export function scratchProject(files = {}) {
-  const top = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'swarm-bench-')))
+  const top = fs.mkdtempSync(`${scratch}/`)
   const dir = join(top, 'project')
   const env = { PATH: process.env.PATH, LANG: 'C.UTF-8', HOME: top, SWARM_HOME: join(top, 'state'), TMUX_TMPDIR: top }
   const remove = () => fs.rmSync(top, { recursive: true, force: true })
-  process.on('exit', remove)
   const write = (path, text) => (
     fs.mkdirSync(dirname(join(dir, path)), { recursive: true }),
     fs.writeFileSync(join(dir, path), text)
