@@ -8,6 +8,7 @@ import { firstKept } from './compact.js'
 import { readFailure } from './failure.js'
 import { Context } from './context.js'
 import { takeTurn } from './loop.js'
+import { Omissions } from './omissions.js'
 import { createPlaces } from './places.js'
 
 const files = { big: 'lorem ipsum dolor sit amet\n'.repeat(300) }
@@ -198,6 +199,7 @@ test('a compaction frees the old history while the turn goes on', async () => {
     spec: {},
     model: scriptedModel({ ann }),
     context,
+    omissions: new Omissions(),
     place: createPlaces(1)(() => context.drop()),
   })
 

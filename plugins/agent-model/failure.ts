@@ -34,7 +34,12 @@ const shape = z
 
 const OVERFLOW =
   /(prompt|input) (is )?too long|model token limit|max_new_tokens. must be|maximum model length|context.(length|window|limit|size)|input token count.*exceeds|maximum.{0,20}(prompt|input) length|request_too_large|reduce the length/i
-const OUT_OF_CREDIT = /insufficient_quota|credit balance|billing_not_active/i
+// OpenAI's 429 for one request that is larger than a whole minute's allowance.
+const PAST_ALLOWANCE = /tokens must be reduced/i
+// Whatever their status asks for, no wait mends these: no credit, a quota of nothing, a model too large for its machine.
+const HOPELESS = /insufficient_quota|credit balance|billing_not_active|\blimit: 0(?!\.?\d)|requires more system memory/i
+// OpenRouter's words for every error from upstream. The cause is elsewhere in the body.
+const VAGUE = 'Provider returned error'
 const BUSY = /overloaded|rate.?limit|server_error|api_error|timeout|unavailable/i
 const DROPPED = /terminated|fetch failed|socket|ECONN|ETIMEDOUT|EPIPE|UND_ERR|ended without a finish/i
 
@@ -44,12 +49,13 @@ export function readFailure(thrown: unknown): Failure {
   const given = error.statusCode ?? (typeof code === 'number' ? code : undefined)
   // A failure partway through a stream carries the 200 that the stream began with.
   const status = given !== undefined && given >= 400 ? given : undefined
-  const said = words || error.responseBody?.slice(0, 500) || String(type ?? 'no message')
+  const said = (words !== VAGUE && words) || error.responseBody?.slice(0, 500) || String(words || type || 'no message')
   const all = [said, type, code, error.responseBody, error.cause?.message, error.cause?.code].join(' ')
-  const message = status ? `HTTP ${status}: ${said}` : said
+  const where = status === 404 && error.url ? ` from ${error.url}` : ''
+  const message = status ? `HTTP ${status}${where}: ${said}` : said
 
-  if (status !== 429 && (status === 413 || OVERFLOW.test(all))) return { kind: 'overflow', message }
-  if (OUT_OF_CREDIT.test(all)) return { kind: 'final', message }
+  if (status === 413 || (status === 429 ? PAST_ALLOWANCE : OVERFLOW).test(all)) return { kind: 'overflow', message }
+  if (HOPELESS.test(all)) return { kind: 'final', message }
   if (status)
     return [408, 409, 429].includes(status) || status >= 500
       ? { kind: 'limited', message, waitMs: waitOf(error) }

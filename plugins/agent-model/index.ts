@@ -3,6 +3,7 @@ import { options, parseOptions, type Plugin } from '../../core/index.js'
 import { Context } from './context.js'
 import { createGate } from './gate.js'
 import { takeTurn } from './loop.js'
+import { Omissions } from './omissions.js'
 import { createPlaces } from './places.js'
 import { createModels, providerSettings } from './providers.js'
 
@@ -26,11 +27,13 @@ export const modelAgent = (given: z.input<typeof schema> = {}): Plugin => ({
       // An idle member loads no provider package.
       create({ spec }) {
         const gauge = { ratio: 1 }
+        const omissions = new Omissions()
         return {
           async turn(turn) {
             const context = new Context(turn, spec, gauge)
             const place = placeFor(() => context.drop())
-            return takeTurn(turn, { spec, model: await models.load(spec.model), context, place }).finally(place.leave)
+            const model = await models.load(spec.model)
+            return takeTurn(turn, { spec, model, context, omissions, place }).finally(place.leave)
           },
         }
       },

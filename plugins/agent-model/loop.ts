@@ -1,17 +1,14 @@
 import type { LanguageModelV3 } from '@ai-sdk/provider'
-import { textOf, type MemberSpec, type Turn } from '../../core/index.js'
+import { SwarmError, textOf, type MemberSpec, type Turn } from '../../core/index.js'
 import { callsFor } from './call.js'
 import { compact } from './compact.js'
 import type { Context } from './context.js'
+import type { Omissions } from './omissions.js'
 import type { Place } from './places.js'
-import type { Reply } from './reply.js'
 import { requestsFor } from './request.js'
 
-const CUT_SHORT: Partial<Record<Reply['finish'], string>> = {
-  length: "[This reply was cut off at the model's output limit.]",
-  'content-filter': "[The provider's content filter ended this reply.]",
-  error: '[The provider ended this reply with an error.]',
-}
+const CUT_OFF = "\n[This reply was cut off at the model's output limit.]"
+const FILTERED = "The provider's content filter ended the reply."
 
 // Contexts up to this many characters need no place: a thousand of them are still small.
 const SMALL_CONTEXT = 50_000
@@ -20,11 +17,12 @@ interface Parts {
   spec: MemberSpec
   model: LanguageModelV3
   context: Context
+  omissions: Omissions
   place: Place
 }
 
 /** One turn: read the mail, call the model, run its calls, and again, until a reply makes no call. */
-export async function takeTurn(turn: Turn, { spec, model, context, place }: Parts): Promise<string> {
+export async function takeTurn(turn: Turn, { spec, model, context, omissions, place }: Parts): Promise<string> {
   // Only the context holds the history, so that a compaction or a drop frees it.
   context.add([...(await turn.history()), ...(await turn.runCalls(turn.openCalls))])
   const last = context.entries.at(-1)
@@ -32,6 +30,7 @@ export async function takeTurn(turn: Turn, { spec, model, context, place }: Part
   if (turn.resumed && last?.kind === 'reply') return textOf(last.parts)
   const request = requestsFor(model, spec, turn)
   const call = callsFor(model, spec, turn)
+  const mend = (error: string): boolean => omissions.learn(error, context.messages)
   let refusal: string | undefined
   // A compaction is followed by a call, however little it freed.
   let isCompacted = false
@@ -47,19 +46,32 @@ export async function takeTurn(turn: Turn, { spec, model, context, place }: Part
     // A plugin took the mail that began this turn.
     if (context.messages.length === 0 || context.messages.at(-1)?.role === 'assistant') return ''
     if (!isCompacted && (refusal || context.size > context.room)) {
+      const count = context.messages.length
       await compact({ turn, context, call, refusal, settings: request('', []) })
+      if (context.messages.length !== count) omissions.forget()
       isCompacted = true
       continue
     }
-    const { reply, overflow } = await call(request(context.instructions, context.messages), turn.stream)
+    const { reply, overflow } = await call(
+      request(context.instructions, omissions.apply(context.messages)),
+      turn.stream,
+      mend,
+    )
     refusal = overflow
     isCompacted = false
     if (!reply) continue
     const { parts, usage, finish } = reply
     context.counted(usage.inputTokens)
-    await turn.endStep({ reply: parts, usage })
+    if (finish === 'content-filter') {
+      // It stays out of the history, where it would be refused again. A teammate's lead can still find another way.
+      await turn.endStep({ usage, error: `${spec.model}: ${FILTERED}` })
+      if (spec.isLead) throw new SwarmError('MODEL', `${spec.model}: ${FILTERED}`)
+      return `[${FILTERED}]`
+    }
     const calls = parts.filter((part) => part.type === 'call')
-    if (calls.length === 0) return [textOf(parts), CUT_SHORT[finish]].filter(Boolean).join('\n')
+    if (finish === 'length' && calls.length === 0) parts.push({ type: 'text', text: CUT_OFF })
+    await turn.endStep({ reply: parts, usage })
+    if (calls.length === 0) return textOf(parts)
     place.setBusy(false)
     context.add([{ kind: 'reply', at: 0, parts }, ...(await turn.runCalls(calls))])
   }

@@ -1,5 +1,6 @@
 import type { LanguageModelV3Message, SharedV3ProviderOptions } from '@ai-sdk/provider'
 import { renderMail, type HistoryEntry, type ReplyPart } from '../../core/index.js'
+import { withSignature } from './signatures.js'
 
 type Result = Extract<HistoryEntry, { kind: 'result' }>
 type AssistantPart = Extract<LanguageModelV3Message, { role: 'assistant' }>['content'][number]
@@ -16,7 +17,11 @@ export function toMessages(entries: HistoryEntry[]): LanguageModelV3Message[] {
     const content = entry.parts.flatMap(toPart)
     // Providers refuse an assistant message that says nothing.
     if (!content.some(({ type }) => type !== 'reasoning')) return []
-    return [{ role: 'assistant', content }, ...toResults(resultsOf(entry.parts, entries, index))]
+    const whole = content.find(({ type }) => type === 'tool-call')?.providerOptions?.wholeReply
+    return [
+      { role: 'assistant', content, providerOptions: whole && { openaiCompatible: whole } },
+      ...toResults(resultsOf(entry.parts, entries, index)),
+    ]
   })
 }
 
@@ -27,7 +32,15 @@ function toPart(part: ReplyPart): AssistantPart[] {
   if (part.type !== 'call')
     return part.type === 'text' && !part.text.trim() ? [] : [{ type: part.type, text: part.text, providerOptions }]
   const input = typeof part.input === 'string' ? {} : (part.input ?? {})
-  return [{ type: 'tool-call', toolCallId: part.id, toolName: part.name, input, providerOptions }]
+  return [
+    {
+      type: 'tool-call',
+      toolCallId: part.id,
+      toolName: part.name,
+      input,
+      providerOptions: withSignature(providerOptions),
+    },
+  ]
 }
 
 /** Results are stored as they finish, and sent in the order of their calls. */

@@ -161,7 +161,7 @@ test('Anthropic gets cache points, and its signed reasoning back', async () => {
   expect(messages[1].content[0]).toEqual({ type: 'thinking', thinking: 'Let me look.', signature: 'SIGNED' })
 })
 
-test('OpenAI is asked to store nothing, and OpenRouter to cache for Anthropic', async () => {
+test('OpenAI is asked to store nothing and keep fields optional, and OpenRouter to cache for Anthropic', async () => {
   const teams = await Promise.all(
     ['openai', 'openrouter'].map(async (provider) => teamOn(provider, await mockServer([{ content: 'Hi', usage }]))),
   )
@@ -169,6 +169,7 @@ test('OpenAI is asked to store nothing, and OpenRouter to cache for Anthropic', 
   for (const { run } of teams) await run('Go')
 
   expect(teams[0].bodies[0]).toMatchObject({ store: false, include: ['reasoning.encrypted_content'] })
+  expect(new Set(teams[0].bodies[0].tools.map(({ strict }) => strict))).toEqual(new Set([false]))
   expect(teams[1].bodies[0].cache_control).toEqual({ type: 'ephemeral' })
 })
 

@@ -1,6 +1,8 @@
+import type { MetadataExtractor } from '@ai-sdk/openai-compatible'
 import type { LanguageModelV3 } from '@ai-sdk/provider'
 import * as z from 'zod'
 import { options, SwarmError, type Swarm } from '../../core/index.js'
+import { openRouterSignatures } from './signatures.js'
 
 export const providerSettings = options({
   baseURL: z.url({ protocol: /^https?$/ }).optional(),
@@ -17,14 +19,20 @@ interface Provider {
   load(connection: Connection, id: string): Promise<LanguageModelV3>
 }
 
-const compatible: Provider['load'] = async (connection, id) =>
-  (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({ ...connection, includeUsage: true })(id)
+const compatible =
+  (metadataExtractor?: MetadataExtractor): Provider['load'] =>
+  async (connection, id) =>
+    (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({
+      ...connection,
+      includeUsage: true,
+      metadataExtractor,
+    })(id)
 
 const BUILT_IN = new Map<string, Provider>(
   Object.entries({
     anthropic: {
       keys: ['ANTHROPIC_API_KEY'],
-      baseURL: (env) => env.ANTHROPIC_BASE_URL || 'https://api.anthropic.com/v1',
+      baseURL: (env) => withVersion(env.ANTHROPIC_BASE_URL || 'https://api.anthropic.com'),
       load: async ({ name: _, ...connection }, id) =>
         (await import('@ai-sdk/anthropic')).createAnthropic(connection)(id),
     },
@@ -39,17 +47,22 @@ const BUILT_IN = new Map<string, Provider>(
       load: async ({ name: _, ...connection }, id) =>
         (await import('@ai-sdk/google')).createGoogleGenerativeAI(connection)(id),
     },
-    openrouter: { keys: ['OPENROUTER_API_KEY'], baseURL: () => 'https://openrouter.ai/api/v1', load: compatible },
-    ollama: { keys: [], baseURL: (env) => ollamaUrl(env.OLLAMA_HOST || '127.0.0.1'), load: compatible },
+    openrouter: {
+      keys: ['OPENROUTER_API_KEY'],
+      baseURL: () => 'https://openrouter.ai/api/v1',
+      load: compatible(openRouterSignatures),
+    },
+    ollama: { keys: [], baseURL: (env) => ollamaUrl(env.OLLAMA_HOST || '127.0.0.1'), load: compatible() },
   } satisfies Record<string, Provider>),
 )
-const CUSTOM: Provider = { keys: [], baseURL: () => undefined, load: compatible }
+const CUSTOM: Provider = { keys: [], baseURL: () => undefined, load: compatible() }
 
 /** Ollama takes a bare host, or a host and port, as well as a URL. */
 function ollamaUrl(host: string): string {
-  const url = host.includes('://') ? host : `http://${/:\d+$/.test(host) ? host : `${host}:11434`}`
-  return `${url.replace(/\/+$/, '').replace(/\/v1$/, '')}/v1`
+  return withVersion(host.includes('://') ? host : `http://${/:\d+$/.test(host) ? host : `${host}:11434`}`)
 }
+
+const withVersion = (url: string): string => `${url.replace(/\/+$/, '').replace(/\/v1$/, '')}/v1`
 
 export interface Models {
   /** Throws, with the fix, if the model can't be called. */

@@ -55,10 +55,16 @@ export async function readReply(
       case 'error':
         reader.cancel().catch(() => {})
         throw chunk.error
-      case 'finish':
+      case 'finish': {
+        const { raw, unified } = chunk.finishReason
         // Provider packages send a `finish` of their own making, with no raw reason, when a stream just stops.
-        if (chunk.finishReason.raw === undefined && ['other', 'error'].includes(chunk.finishReason.unified)) break
-        reply = { parts, usage: toUsage(chunk.usage), finish: chunk.finishReason.unified }
+        if (raw === undefined && ['other', 'error'].includes(unified)) break
+        reply = { parts, usage: toUsage(chunk.usage), finish: raw === 'error' ? raw : unified }
+        // What must go back with the reply as a whole is stored on its first call.
+        const { wholeReply } = chunk.providerMetadata ?? {}
+        const call = wholeReply && parts.find(({ type }) => type === 'call')
+        if (call) call.meta = { ...call.meta, wholeReply }
+      }
     }
   }
   if (!reply) throw new BrokenStream('The reply broke off.')

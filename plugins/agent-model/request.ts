@@ -19,6 +19,8 @@ export function requestsFor(
     name,
     description,
     inputSchema,
+    // Unless told, OpenAI makes a schema strict, and the model must then fill in every optional field.
+    strict: model.provider === 'openai.responses' ? false : undefined,
   }))
   const providerOptions: SharedV3ProviderOptions = { ...spec.providerOptions }
   for (const [provider, defaults] of Object.entries(defaultOptions(model, spec)))
