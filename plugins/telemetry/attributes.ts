@@ -45,6 +45,7 @@ export function contentFilter(isOn: boolean, redact: (text: string) => string): 
     json: (value) => (isOn ? text(JSON.stringify(value)) : undefined),
     messages(role, whole) {
       const content = text(whole)
+      // The conventions require a reason, and events carry none.
       const ending = role === 'assistant' ? { finish_reason: 'stop' } : {}
       return content && JSON.stringify([{ role, parts: [{ type: 'text', content }], ...ending }])
     },
