@@ -2,12 +2,14 @@ import { once } from 'node:events'
 import fs from 'node:fs'
 import { connect, createServer } from 'node:net'
 import { join } from 'node:path'
+import { jetstreamManager } from '@nats-io/jetstream'
+import { connect as connectToNats } from '@nats-io/transport-node'
 import { execa } from 'execa'
 import { after, call, say } from 'swarmup/testing'
 import { beforeEach, expect, onTestFinished, test } from 'vitest'
 import { clusterProject, startBroker } from './support/cluster.js'
 import { needs } from './support/needs.js'
-import { BIN, isAlive, KEY, until } from './support/project.js'
+import { BIN, isAlive, KEY, scratch, until } from './support/project.js'
 
 beforeEach((context) => needs(context, 'git', 'nats-server'))
 
@@ -222,4 +224,84 @@ test('each wrong set-up gets a message with the fix', async () => {
   expect(await refusal()).toMatch(/Could not connect.*nats-server -js/)
   await startBroker(project.top, project.port, [])
   expect(await refusal()).toMatch(/no JetStream.*nats-server -js/)
+})
+
+const ADDRESSES = [
+  ['tls://', /does not support 'tls'/],
+  ['nats://ann:made-up-password@', /Give credentials in `user` and `pass`/],
+  ['ssl://', /Write an address as/],
+]
+test.for(ADDRESSES)('an address that starts with %s is not taken for a plain one', async ([start, why]) => {
+  const project = await clusterProject({})
+  project.configure({ plugins: [`p.natsBackend({ servers: ['${start}127.0.0.1:${project.port}'] })`] })
+
+  const { all } = await project.swarm('doctor')
+
+  expect(all).toMatch(why)
+  expect(all).not.toContain('made-up-password')
+})
+
+/** A project whose account on the broker has these JetStream limits. */
+async function limitedTo(limits, config) {
+  const file = join(scratch(), 'nats.conf')
+  fs.writeFileSync(
+    file,
+    `accounts { A { jetstream { ${limits} }, users [{ user: ann, password: made-up-password }] } }`,
+  )
+  const settings = "user: 'ann', pass: 'made-up-password'"
+  const project = await clusterProject({ ...config, flags: ['-js', '-c', file], settings })
+  async function streams() {
+    const connection = await connectToNats({
+      servers: `127.0.0.1:${project.port}`,
+      user: 'ann',
+      pass: 'made-up-password',
+    })
+    const list = await (await jetstreamManager(connection)).streams.list().next()
+    await connection.close()
+    return list
+  }
+  return {
+    ...project,
+    streams,
+    doctor: async () => (await project.json('doctor')).find(({ check }) => check === 'nats'),
+  }
+}
+
+test('an account that demands a size gets a stream that fits, and doctor leaves the streams as they were', async () => {
+  const project = await limitedTo('max_bytes_required: true, max_file: 5MB, max_streams: 1', {
+    members: [{ name: 'ann', prompt: 'Go' }],
+  })
+  expect(await project.doctor()).toMatchObject({ status: 'ok' })
+  expect(await project.streams()).toEqual([])
+  project.node('one')
+
+  expect(await project.up()).toMatchObject({ status: 'done' })
+
+  const [{ created }] = await project.streams()
+  expect(await project.doctor()).toMatchObject({ status: 'ok' })
+  expect(await project.streams()).toMatchObject([{ created, config: { max_bytes: 4 * 1024 * 1024, discard: 'new' } }])
+})
+
+test.for([
+  ['max_bytes_required: true, max_file: 500KB', /insufficient storage/],
+  ['max_file: 100KB', /may store 102400 bytes/],
+])('doctor finds that an account with %s has no room', async ([limits, why]) => {
+  expect(await (await limitedTo(limits)).doctor()).toMatchObject({
+    status: 'problem',
+    text: expect.stringMatching(why),
+  })
+})
+
+const LONG = 'x '.repeat(30_000)
+test.for([
+  ['the host', { members: [{ name: 'ann', prompt: LONG }] }, ''],
+  ['a node', { members: [{ name: 'ann', prompt: 'Go' }], scripts: { ann: [say(LONG)] } }, 'Node one: '],
+])('a message of %s that passes the quota is reported with the cause', async ([, config, from]) => {
+  const project = await limitedTo('max_file: 40KB', config)
+  project.node('one')
+  const host = project.start(['up', '--stay', '--json'])
+
+  await until(() =>
+    host.output().includes(`"${from}Could not use the JetStream stream SWARMUP: resource limits exceeded`),
+  )
 })

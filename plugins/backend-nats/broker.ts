@@ -1,20 +1,15 @@
 import { randomUUID } from 'node:crypto'
-import { resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { AckPolicy, jetstreamManager, RetentionPolicy, type JetStreamManager } from '@nats-io/jetstream'
-import { connect, credsAuthenticator, nanos, type NatsConnection } from '@nats-io/transport-node'
-import { messageOf, SwarmError, type Swarm } from '../../core/index.js'
+import { AckPolicy, JetStreamApiError } from '@nats-io/jetstream'
+import { nanos } from '@nats-io/transport-node'
+import type { Swarm } from '../../core/index.js'
+import { connectTo, RETRY_MS } from './connection.js'
 import { createSeal } from './seal.js'
 import { clusterKey, type Settings } from './settings.js'
+import { ensureStream, inboxOf, LARGEST_PIECE, LEFTOVER_MS, STREAM, streamError, tryStream } from './stream.js'
 
-const STREAM = 'SWARMUP'
-const RETRY_MS = 250
 const PUBLISH_MS = 1500
 const ROOM_FOR_HEADERS = 1024
-const LARGEST_PIECE = 128 * 1024
-/** What a process that is gone has left on the broker is removed after this long. */
-const LEFTOVER_MS = 10 * 60_000
-const inboxOf = (id: string): string => `swarmup.inbox.${id}`
 
 /** Every message is sealed under the cluster key. */
 export interface Broker {
@@ -24,6 +19,8 @@ export interface Broker {
   /** Resolves once JetStream has stored it, or the signal aborts. It may arrive twice, or late. */
   post(to: string, plain: Buffer, signal: AbortSignal): Promise<void>
   onPost(listener: (plain: Buffer) => void): void
+  /** Called each time that JetStream refuses something, which is then tried again. */
+  onRefusal(listener: (text: string) => void): void
   /** To whoever listens now. */
   announce(topic: 'hosts' | 'nodes', value: unknown): void
   /** `value` is `undefined` for a message under another key. */
@@ -31,45 +28,17 @@ export interface Broker {
   close(): Promise<void>
 }
 
-async function connectTo(
-  { system, paths }: Swarm,
-  { credsFile, ...settings }: Settings,
-): Promise<[NatsConnection, JetStreamManager]> {
-  const where = [settings.servers]
-    .flat()
-    .map((server) => server.replace(/^.*@/, ''))
-    .join(', ')
-  const creds = credsFile && system.fs.readFileSync(resolve(paths.root, credsFile))
-  const patience = { maxReconnectAttempts: -1, reconnectTimeWait: RETRY_MS, pingInterval: 2000, timeout: 5000 }
-  const connection = await connect({
-    ...settings,
-    ...patience,
-    ...(creds && { authenticator: credsAuthenticator(creds) }),
-  }).catch((cause: unknown) => {
-    throw new SwarmError(
-      'NO_BROKER',
-      `Could not connect to NATS at ${where}: ${messageOf(cause)}. Start it with \`nats-server -js\`, and check natsBackend()'s address and credentials.`,
-      { cause },
-    )
-  })
-  try {
-    return [connection, await jetstreamManager(connection)]
-  } catch (cause) {
-    await connection.close()
-    throw new SwarmError(
-      'NO_JETSTREAM',
-      `NATS at ${where} offers no JetStream: ${messageOf(cause)}. Start it with \`nats-server -js\`.`,
-      { cause },
-    )
-  }
-}
-
 export async function probe(swarm: Swarm, settings: Settings): Promise<string> {
   clusterKey(swarm)
-  const [connection] = await connectTo(swarm, settings)
-  const version = connection.info?.version
-  await connection.close()
-  return `nats-server ${version}, with JetStream`
+  const [connection, manager] = await connectTo(swarm, settings)
+  try {
+    await tryStream(manager)
+    return `nats-server ${connection.info?.version}, with JetStream`
+  } catch (cause) {
+    throw streamError(cause)
+  } finally {
+    await connection.close()
+  }
 }
 
 export async function openBroker(swarm: Swarm, settings: Settings): Promise<Broker> {
@@ -78,20 +47,22 @@ export async function openBroker(swarm: Swarm, settings: Settings): Promise<Brok
   const client = manager.jetstream()
   const id = randomUUID()
   let onPost = (_plain: Buffer): void => {}
+  let onRefusal = (_text: string): void => {}
   let reading: { stop(): void } | undefined
+
+  /** An outage passes by itself, but a refusal may need a person. */
+  const succeeds = (attempt: Promise<unknown>): Promise<boolean> =>
+    attempt.then(
+      () => true,
+      (error: unknown) => {
+        if (error instanceof JetStreamApiError) onRefusal(streamError(error).message)
+        return false
+      },
+    )
 
   /** A broker that comes back may have lost its store, or dropped the consumer. Both calls change nothing otherwise. */
   async function read(): Promise<void> {
-    await manager.streams
-      .info(STREAM)
-      .catch(() =>
-        manager.streams.add({
-          name: STREAM,
-          subjects: [inboxOf('*')],
-          retention: RetentionPolicy.Workqueue,
-          max_age: nanos(LEFTOVER_MS),
-        }),
-      )
+    await ensureStream(manager)
     await manager.consumers.add(STREAM, {
       durable_name: id,
       filter_subject: inboxOf(id),
@@ -115,24 +86,12 @@ export async function openBroker(swarm: Swarm, settings: Settings): Promise<Brok
 
   async function readAfterReconnects(): Promise<void> {
     for await (const { type } of connection.status())
-      if (type === 'reconnect')
-        while (
-          !connection.isClosed() &&
-          !(await read().then(
-            () => true,
-            () => false,
-          ))
-        )
-          await sleep(RETRY_MS)
+      if (type === 'reconnect') while (!connection.isClosed() && !(await succeeds(read()))) await sleep(RETRY_MS)
   }
 
   await read().catch(async (cause: unknown) => {
     await connection.close()
-    throw new SwarmError(
-      'NO_STREAM',
-      `Could not use the JetStream stream ${STREAM}: ${messageOf(cause)}. Check the account's permissions and limits.`,
-      { cause },
-    )
+    throw streamError(cause)
   })
   void readAfterReconnects()
 
@@ -142,11 +101,12 @@ export async function openBroker(swarm: Swarm, settings: Settings): Promise<Brok
     async post(to, plain, signal) {
       const sealed = seal(inboxOf(to), plain)
       while (!signal.aborted && !connection.isClosed()) {
-        if (await client.publish(inboxOf(to), sealed, { timeout: PUBLISH_MS }).catch(() => undefined)) return
+        if (await succeeds(client.publish(inboxOf(to), sealed, { timeout: PUBLISH_MS }))) return
         await sleep(RETRY_MS)
       }
     },
     onPost: (listener) => void (onPost = listener),
+    onRefusal: (listener) => void (onRefusal = listener),
     announce(topic, value) {
       if (!connection.isClosed())
         connection.publish(`swarmup.${topic}`, seal(topic, Buffer.from(JSON.stringify(value))))

@@ -33,6 +33,7 @@ export async function openCluster(swarm: Swarm, settings: Settings, { onClose }:
     }
   }
 
+  broker.onRefusal(warnOnce)
   broker.onPost((piece) => nodes.get(wireOf(piece))?.receive(piece))
   broker.onAnnounce('nodes', (value) => {
     const node = nodeBeacon.safeParse(value).data
@@ -40,7 +41,9 @@ export async function openCluster(swarm: Swarm, settings: Settings, { onClose }:
     const problem = mismatch(identity, node.identity)
     if (problem) return warnOnce(`Node ${node.name} can't serve this team: ${problem}`)
     const { host, wire } = node.offer ?? {}
-    if (!wire || host !== broker.id || wires.has(wire)) return
+    if (!wire || host !== broker.id) return
+    if (node.refusal) warnOnce(`Node ${node.name}: ${node.refusal}`)
+    if (wires.has(wire)) return
     wires.add(wire)
     const onLost = (why: string): void => void (nodes.delete(wire), notice('warning', why))
     nodes.set(wire, acceptNode(swarm, broker, { ...node, wire }, { onRoom: place, onLost }))

@@ -69,6 +69,10 @@ export async function runNode(
   function beat(): void {
     checkLease()
     if (service?.isTaken) return service.links.send({ type: 'ping', at: performance.now() })
+    announce()
+  }
+
+  function announce(refusal?: string): void {
     const offer = service && { host: service.host, wire: service.wire }
     broker.announce('nodes', {
       id: broker.id,
@@ -77,10 +81,12 @@ export async function runNode(
       paths: swarm.paths,
       identity,
       offer,
+      refusal,
       sentAt: performance.now(),
     })
   }
 
+  broker.onRefusal((text) => (tellOnce(text), announce(text)))
   broker.onPost((piece) => void (service?.wire === wireOf(piece) && service.links.receive(piece)))
   broker.onAnnounce('hosts', (value) => {
     if (service || running.size > 0 || signal.aborted) return

@@ -18,6 +18,8 @@ const nodePaths = z.object({ root: z.string(), home: z.string(), team: z.string(
 export const nodeBeacon = z.object({
   id: z.string(),
   offer: z.object({ host: z.string(), wire: z.string().length(36) }).optional(),
+  /** What JetStream refuses it, which its wire therefore can't carry. */
+  refusal: z.string().optional(),
   sentAt: z.number(),
   name: z.string(),
   capacity: z.int(),

@@ -5,9 +5,19 @@ export const KEY_VARIABLE = 'SWARM_CLUSTER_KEY'
 const SHORTEST_KEY = 24
 
 const text = z.string().min(1).optional()
+// The NATS client drops an address's scheme and credentials without a word.
+const address = z
+  .string()
+  .trim()
+  .min(1)
+  .refine((given) => !given.includes('@'), 'Give credentials in `user` and `pass`, or `token`, not in the address.')
+  .refine(
+    (given) => !given.replace(/^(nats|tls):\/\//i, '').includes('://'),
+    'Write an address as host:port, nats://host:port or tls://host:port.',
+  )
 export const settingsSchema = options({
-  /** Such as `127.0.0.1:4222`. */
-  servers: z.union([z.string().min(1), z.array(z.string().min(1)).min(1)]),
+  /** Such as `127.0.0.1:4222`. One that starts with `tls://` demands TLS of them all. */
+  servers: z.union([address, z.array(address).min(1)]),
   user: text,
   pass: text,
   token: text,
