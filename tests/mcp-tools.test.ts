@@ -1,7 +1,9 @@
 import { join } from 'node:path'
+import { text } from 'node:stream/consumers'
 import { execa } from 'execa'
 import { call } from 'swarmup/testing'
 import { expect, onTestFinished, test } from 'vitest'
+import { REPLIES, replyTo } from './support/mcp-loose.mjs'
 import { serve } from './support/model-server.js'
 import { needs, PROGRAMS } from './support/needs.js'
 import { createProject, isAlive, KEY, REPO, until } from './support/project.js'
@@ -112,6 +114,31 @@ test('every page of tools gets valid names and schemas, and calls reach the righ
     required: ['kind'],
   })
 })
+
+test.for(['stdio', 'application/json', 'text/event-stream'])(
+  'nulls and odd content over %s fail no call',
+  async (type) => {
+    async function answer(request, response) {
+      if (request.method !== 'POST') return response.writeHead(405).end()
+      const reply = replyTo(await text(request))
+      if (!reply) return response.writeHead(202).end()
+      response
+        .writeHead(200, { 'content-type': type })
+        .end(type === 'application/json' ? reply : `data: ${reply}\r\n\r\n`)
+    }
+    const server =
+      type === 'stdio' ? node(join(REPO, 'tests/support/mcp-loose.mjs'), type) : { url: await serve(answer) }
+    const steps = Object.keys(REPLIES).map((tool) => use(tool))
+
+    expect(await resultsOf(await projectWith(server, steps))).toEqual([
+      'Made',
+      '[1]',
+      'Made\n[Content of an unknown form is left out.]',
+      'Made',
+      expect.stringContaining('no such ticket'),
+    ])
+  },
+)
 
 test('a server that dies or freezes gives an error, and the next call starts it again', async () => {
   const steps = ['fork', 'die', 'slow', 'freeze', 'a_b'].map((tool) => use(tool))

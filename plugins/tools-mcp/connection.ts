@@ -1,9 +1,10 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
-import { CallToolResultSchema, ErrorCode, McpError, type CallToolResult } from '@modelcontextprotocol/sdk/types.js'
+import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js'
 import * as z from 'zod'
 import { SwarmError, type Swarm } from '../../core/index.js'
 import { httpLink } from './http.js'
 import type { ServerOptions } from './options.js'
+import { callResult, type CallResult } from './result.js'
 import { stdioLink } from './stdio.js'
 
 // The SDK's schema would refuse a whole list for one tool's loose input schema.
@@ -11,7 +12,7 @@ const listed = z.object({
   name: z.string(),
   description: z.string().nullish(),
   inputSchema: z.record(z.string(), z.unknown()).nullish(),
-  execution: z.object({ taskSupport: z.string().optional() }).nullish(),
+  execution: z.object({ taskSupport: z.string().nullish() }).nullish(),
 })
 const page = z.object({ tools: z.array(listed), nextCursor: z.string().nullish() })
 export type ListedTool = z.infer<typeof listed>
@@ -21,7 +22,7 @@ export interface Connection {
   /** Resolves when the server has started. */
   tools: Promise<ListedTool[]>
   isLost(): boolean
-  call(name: string, input: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult>
+  call(name: string, input: Record<string, unknown>, signal: AbortSignal): Promise<CallResult>
   /** `why` is the cause that waiting calls report. */
   close(why?: unknown): Promise<void>
 }
@@ -83,7 +84,7 @@ export function connect(swarm: Swarm, name: string, options: ServerOptions): Con
       .then(() => (probing = undefined)))
   }
 
-  async function call(tool: string, input: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
+  async function call(tool: string, input: Record<string, unknown>, signal: AbortSignal): Promise<CallResult> {
     signal.throwIfAborted()
     // The SDK never stops listening to a signal, and would cancel calls that are long over.
     const own = new AbortController()
@@ -92,7 +93,7 @@ export function connect(swarm: Swarm, name: string, options: ServerOptions): Con
     try {
       return await client.request(
         { method: 'tools/call', params: { name: tool, arguments: input } },
-        CallToolResultSchema,
+        callResult,
         // Servers report progress only to a caller that listens.
         { signal: own.signal, timeout: timeoutMs, resetTimeoutOnProgress: true, onprogress() {} },
       )

@@ -2,6 +2,7 @@ import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontex
 import { messageOf, printable, type Swarm } from '../../core/index.js'
 import type { Link } from './link.js'
 import { definedOf, type ServerOptions } from './options.js'
+import { tidyResponse } from './reply.js'
 
 const GOODBYE_MS = 1000
 
@@ -9,7 +10,7 @@ export function httpLink({ system, secrets }: Swarm, { url = '', headers }: Serv
   const address = new URL(url)
   const transport = new StreamableHTTPClientTransport(address, {
     requestInit: { headers: definedOf(headers) },
-    fetch: system.fetch,
+    fetch: async (...request) => tidyResponse(await system.fetch(...request)),
   })
   return {
     transport,

@@ -1,4 +1,4 @@
-import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/sdk/types.js'
+import * as z from 'zod'
 import type { ToolResult } from '../../core/index.js'
 
 const MAX_IMAGE_BYTES = 3_500_000
@@ -10,27 +10,51 @@ const SIGNATURES = Object.entries({
   'image/webp': /^52494646.{8}57454250/,
 })
 
-export function toResult({ content, structuredContent, isError }: CallToolResult): ToolResult {
+// The SDK's schema would report a call that has taken effect as failed, for a null or a block that it does not know.
+const note = z.string().nullish()
+const contentBlock = z
+  .discriminatedUnion('type', [
+    z.object({ type: z.literal('text'), text: z.string() }),
+    z.object({ type: z.literal(['image', 'audio']), data: z.string(), mimeType: note }),
+    z.object({ type: z.literal('resource_link'), uri: z.string(), name: note, description: note }),
+    z.object({
+      type: z.literal('resource'),
+      resource: z.object({ uri: z.string(), text: note, blob: note, mimeType: note }),
+    }),
+  ])
+  .catch({ type: 'text', text: '[Content of an unknown form is left out.]' })
+export const callResult = z.object({
+  content: z
+    .array(contentBlock)
+    .nullish()
+    .transform((blocks) => blocks ?? []),
+  structuredContent: z.unknown().optional(),
+  isError: z.unknown().optional().transform(Boolean),
+})
+export type CallResult = z.infer<typeof callResult>
+
+export function toResult({ content, structuredContent = null, isError }: CallResult): ToolResult {
   const parts = content.map(partOf)
   const texts = parts.map(({ text }) => text)
   // Servers are meant to repeat structured content as text, so it is added only where there is none.
-  if (structuredContent && !content.some((block) => block.type === 'text' && block.text))
+  if (structuredContent !== null && !content.some((block) => block.type === 'text' && block.text))
     texts.push(JSON.stringify(structuredContent))
   const images = parts.flatMap((part) => part.images ?? [])
   return { text: texts.join('\n') || '(No output.)', isError, images: images.length > 0 ? images : undefined }
 }
 
-function partOf(block: ContentBlock): ToolResult {
+function partOf(block: z.infer<typeof contentBlock>): ToolResult {
   if (block.type === 'text') return { text: block.text }
   if (block.type === 'resource_link')
-    return { text: `[Link to ${block.name}: ${block.uri}] ${block.description ?? ''}`.trim() }
+    return { text: `[Link to ${block.name ?? 'a resource'}: ${block.uri}] ${block.description ?? ''}`.trim() }
   if (block.type !== 'resource') return binary(block.data, block.mimeType)
   const { resource } = block
-  const body = 'text' in resource ? { text: resource.text } : binary(resource.blob, resource.mimeType)
+  const body = resource.blob ? binary(resource.blob, resource.mimeType) : { text: resource.text ?? '' }
   return { ...body, text: `[Resource ${resource.uri}]\n${body.text}` }
 }
 
-function binary(base64: string, label = 'data'): ToolResult {
+function binary(base64: string, mimeType?: string | null): ToolResult {
+  const label = mimeType ?? 'data'
   const bytes = Buffer.from(base64, 'base64')
   const [mediaType] = SIGNATURES.find(([, signature]) => signature.test(bytes.toString('hex', 0, 12))) ?? []
   if (mediaType && bytes.length <= MAX_IMAGE_BYTES)

@@ -1,45 +1,43 @@
 import { PassThrough } from 'node:stream'
-import { ReadBuffer, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js'
+import { deserializeMessage, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js'
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
 import { messageOf, printable, type Swarm } from '../../core/index.js'
 import type { Link } from './link.js'
 import { definedOf, type ServerOptions } from './options.js'
+import { tidyReply } from './reply.js'
 
 const KEPT_CHARS = 4000
 const SHOWN_CHARS = 1500
 const EXIT_GRACE_MS = 500
-const MAX_MESSAGE_BYTES = 32 * 1024 * 1024
+const MAX_MESSAGE_CHARS = 32 * 1024 * 1024
 
 /** The SDK's own stdio transport would leave the server running after a `kill -9` of the host. */
 export function stdioLink({ system, secrets, paths }: Swarm, { command = '', args = [], env }: ServerOptions): Link {
   const stdin = new PassThrough()
   const ending = new AbortController()
-  const buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES })
-  let [stderr, junk] = ['', '']
+  let [unfinished, stderr, junk] = ['', '', '']
   let fate: string | undefined
   let gone: Promise<void> | undefined
 
   function onOutput(text: string, stream: 'stdout' | 'stderr'): void {
     if (stream === 'stderr') return void (stderr = (stderr + text).slice(-KEPT_CHARS))
-    try {
-      buffer.append(Buffer.from(text))
-    } catch {
-      fate ??= 'It sent a message of more than 32 MiB'
-      return ending.abort()
-    }
-    if (text.includes('\n')) deliver(text)
+    const [first, ...others] = text.split('\n')
+    const lines = [unfinished + first, ...others]
+    unfinished = lines.pop() ?? ''
+    for (const line of lines) deliver(line)
+    if (unfinished.length <= MAX_MESSAGE_CHARS) return
+    unfinished = ''
+    fate ??= 'It sent a message of more than 32 MiB'
+    ending.abort()
   }
 
-  function deliver(chunk: string): void {
-    for (;;)
-      try {
-        const message = buffer.readMessage()
-        if (!message) return
-        transport.onmessage?.(message)
-      } catch {
-        // Many working servers print a banner, so a stray line is only kept to explain a failure.
-        junk ||= chunk.slice(0, KEPT_CHARS)
-      }
+  function deliver(line: string): void {
+    try {
+      transport.onmessage?.(deserializeMessage(tidyReply(line)))
+    } catch {
+      // Many working servers print a banner, so a stray line is only kept to explain a failure.
+      if (junk.length < KEPT_CHARS) junk += `${line.slice(0, KEPT_CHARS)}\n`
+    }
   }
 
   async function run(): Promise<void> {
