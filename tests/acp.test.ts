@@ -79,6 +79,47 @@ test('what can not be understood is asked even in bypassPermissions, and no answ
   )
 })
 
+test('a request without "allow once" is refused with a warning, and is not on record as allowed', async () => {
+  const project = await teamOf([{ name: 'guest', mode: 'bypassPermissions', acp: guest(['insists']) }])
+
+  const { events } = await project.up()
+
+  expect(project.model.told('lead')).toMatch(/reject_once\nHeard: .*only once/)
+  expect(events.filter(({ type }) => type === 'notice')).toMatchObject([
+    { member: 'guest', text: expect.stringContaining('only once') },
+  ])
+  expect(await project.json('audit')).toEqual([])
+})
+
+test('a turn that the agent cancels is reported as cut short', async () => {
+  const project = await teamOf([{ name: 'guest', acp: guest(['quits']) }])
+
+  await project.up()
+
+  expect(project.model.told('lead')).toContain('This turn was cut short')
+})
+
+test('an agent whose config options leave the asking mode is set back', async () => {
+  const project = await teamOf([{ name: 'guest', acp: guest(['drifts'], { askingMode: 'ask' }) }])
+
+  await project.up()
+
+  expect(project.model.told('lead')).toContain('Modes set: ask ask.')
+})
+
+test("an agent reaches the team's tools past a proxy, and keeps the user's exceptions", async () => {
+  const project = await teamOf([
+    { name: 'ann', acp: guest(['proxies'], { env: { no_proxy: 'b.test, a.test' } }) },
+    { name: 'bob', acp: guest(['proxies'], { env: { NO_PROXY: '*' } }) },
+  ])
+  project.env.NO_PROXY = 'a.test'
+
+  await project.up()
+
+  expect(project.model.told('lead')).toContain('Bypass: a.test,b.test,127.0.0.1 a.test,b.test,127.0.0.1.')
+  expect(project.model.told('lead')).toContain('Bypass: * *.')
+})
+
 test("a tool that waits on a person outlasts the agent's time-out", async () => {
   const project = await teamOf(
     [{ name: 'guest', planModeRequired: true, acp: guest(['plans'], { toolTimeoutMs: 100 }) }],

@@ -1,4 +1,4 @@
-import type { McpServer, PromptResponse } from '@agentclientprotocol/sdk'
+import type { McpServer, PromptResponse, SessionUpdate } from '@agentclientprotocol/sdk'
 import * as z from 'zod'
 import {
   renderMail,
@@ -23,6 +23,7 @@ const CUT_SHORT: Record<string, string> = {
   max_tokens: "[This turn was cut off at the model's output limit.]",
   max_turn_requests: "[This turn was cut off at the agent's limit of model calls.]",
   refusal: '[The agent refused to go on.]',
+  cancelled: '[This turn was cut short: the agent cancelled it.]',
 }
 const tokens = z
   .number()
@@ -46,11 +47,13 @@ export function createAgent(swarm: Swarm, member: MemberRuntime, settings: Setti
   /** What the session has cost, by the agent's account and as counted so far. */
   const cost = { told: 0, counted: 0 }
 
+  const warn = (text: string): void => swarm.emit({ type: 'notice', level: 'warning', member: member.spec.name, text })
+
   const listener: Listener = {
     update(update) {
       if (update.sessionUpdate === 'usage_update' && update.cost?.currency === 'USD') cost.told = update.cost.amount
       const { askingMode: modeId } = settings
-      if (update.sessionUpdate === 'current_mode_update' && session && modeId && update.currentModeId !== modeId) {
+      if (session && modeId && leavesMode(update, modeId)) {
         const { process, sessionId } = session
         process.agent
           .request('session/set_mode', { sessionId, modeId })
@@ -143,7 +146,7 @@ export function createAgent(swarm: Swarm, member: MemberRuntime, settings: Setti
     if (!session?.process.isRunning()) unsent = await open(turn)
     for (const { name, text } of await turn.runCalls(turn.openCalls))
       unsent.push(`Your ${name} call has ended: ${text}`)
-    const current = new Work(turn, member, settings)
+    const current = new Work(turn, member, settings, warn)
     const said: string[] = []
     for (let count = 1; session; count++) {
       const mark = (isTurnOver: boolean) => ({
@@ -155,11 +158,15 @@ export function createAgent(swarm: Swarm, member: MemberRuntime, settings: Setti
       await turn.say('', mark(false))
       const response = await prompt(turn, current, text, session)
       const words = current.takeText()
-      said.push(words, CUT_SHORT[response.stopReason] ?? '')
       await turn.endStep({ usage: usageOf(response) })
       unsent = await current.takeNews()
       const isOver = unsent.length === 0 || count === MAX_PROMPTS
-      await turn.say(words, mark(isOver))
+      // Some agents cancel at a refusal, and go on once they are told its reason.
+      const isOurDoing = response.stopReason === 'cancelled' && (turn.signal.aborted || !isOver)
+      const cut = isOurDoing ? undefined : CUT_SHORT[response.stopReason]
+      const reply = [words, cut].filter(Boolean).join('\n')
+      said.push(reply)
+      await turn.say(reply, mark(isOver))
       if (isOver) break
     }
     return said.filter((text) => text.trim()).join('\n')
@@ -173,4 +180,12 @@ export function createAgent(swarm: Swarm, member: MemberRuntime, settings: Setti
       return result
     },
   }
+}
+
+/** An agent tells its mode by itself, or among its config options. */
+function leavesMode(update: SessionUpdate, modeId: string): boolean {
+  if (update.sessionUpdate === 'current_mode_update') return update.currentModeId !== modeId
+  if (update.sessionUpdate !== 'config_option_update') return false
+  const modes = update.configOptions.filter(({ category }) => category === 'mode')
+  return modes.length > 0 && modes.every(({ currentValue }) => currentValue !== modeId)
 }

@@ -31,6 +31,7 @@ export function startProcess(
   const [stdin, stdout] = [new PassThrough(), new PassThrough()]
   const life = new AbortController()
   const ownKeys = Object.fromEntries(keys.map((name) => [name, system.env[name]]))
+  const env = { ...secrets.scrub(system.env), ...ownKeys, ...settings.env }
   let tail = ''
   let isRunning = true
   let killedFor: string | undefined
@@ -40,7 +41,7 @@ export function startProcess(
     .run({
       argv: [command, ...args],
       cwd: place.cwd,
-      env: { ...secrets.scrub(system.env), ...ownKeys, ...settings.env, SWARM_MEMBER: place.agentId },
+      env: { ...env, ...proxyBypass(env), SWARM_MEMBER: place.agentId },
       stdin,
       signal: life.signal,
       onOutput(text, stream) {
@@ -91,4 +92,12 @@ export function startProcess(
         )
       }),
   }
+}
+
+/** Some agents would send even loopback calls, and so the tool server's token, to a proxy. Programs differ in which name they read. */
+function proxyBypass(env: Record<string, string | undefined>): Record<string, string> {
+  const hosts = [env.NO_PROXY, env.no_proxy, '127.0.0.1'].flatMap((list) => list?.match(/[^\s,]+/g) ?? [])
+  // "*" means every host only when it stands alone.
+  const list = hosts.includes('*') ? '*' : [...new Set(hosts)].join(',')
+  return { NO_PROXY: list, no_proxy: list }
 }

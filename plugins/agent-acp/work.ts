@@ -14,6 +14,8 @@ const LATE_INPUT_MS = 2000
 const MAX_RESULT_CHARS = 30_000
 const STILL_WAITING =
   'This call is still waiting, perhaps for a person. Do not make it again. End your turn, and you will be told its result.'
+const NO_ONCE =
+  'The agent offered no way to allow this call only once, and "always" would let later calls past the rules.'
 
 /** What an agent does during one turn: its words, its own calls, its requests, and its calls of our tools. */
 export class Work {
@@ -25,6 +27,7 @@ export class Work {
   readonly #turn: Turn
   readonly #member: MemberRuntime
   readonly #settings: Settings
+  readonly #warn: (text: string) => void
   readonly #calls = new Map<string, { call: AgentCall; noted?: ReturnType<Turn['observe']> }>()
   /** What the agent has yet to be told. ACP has no field for the reason of a refusal. */
   readonly #news: string[] = []
@@ -34,10 +37,11 @@ export class Work {
   #waits = 0
   #heardAt = Date.now()
 
-  constructor(turn: Turn, member: MemberRuntime, settings: Settings) {
+  constructor(turn: Turn, member: MemberRuntime, settings: Settings, warn: (text: string) => void) {
     this.#turn = turn
     this.#member = member
     this.#settings = settings
+    this.#warn = warn
   }
 
   /** Its words since its last call. */
@@ -76,22 +80,30 @@ export class Work {
       return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } }
     }
     const call = await this.#whole(toolCall)
-    if (isTeamTool(call)) return choose('allow_once')
+    const canAllow = options.some(({ kind }) => kind === 'allow_once')
+    if (canAllow && isTeamTool(call)) return choose('allow_once')
     // A yes would take it out of the asking mode.
     if (call.kind === 'switch_mode') return choose('reject_once')
     const request = toRequest(call, this.#member.spec.cwd)
     try {
       const finish = await this.#note(call)
+      const what = request.description.slice(0, 200)
+      const refuse = async (text: string): Promise<RequestPermissionResponse> => {
+        this.#news.push(`${what}: ${text}`)
+        await finish({ text, isError: true })
+        return choose('reject_once')
+      }
+      // Nobody is asked, since a yes would be on record for a call that can't run.
+      if (!canAllow) {
+        this.#warn(`Refused ${what}. ${NO_ONCE}`)
+        return await refuse(`Not allowed. ${NO_ONCE}`)
+      }
       const {
         behavior,
         decidedBy,
         reason = '',
       } = await this.#waiting(this.#member.requestPermission(request, this.#turn.signal))
-      if (behavior === 'allow') return choose('allow_once')
-      const text = `Not allowed (${decidedBy}). ${reason}`.trim()
-      this.#news.push(`${request.description.slice(0, 200)}: ${text}`)
-      await finish({ text, isError: true })
-      return choose('reject_once')
+      return behavior === 'allow' ? choose('allow_once') : await refuse(`Not allowed (${decidedBy}). ${reason}`.trim())
     } catch {
       return { outcome: { outcome: 'cancelled' } }
     }

@@ -17,11 +17,11 @@ let server
 
 const update = (change) => client.notify('session/update', { sessionId, update: change })
 const say = (text) => update({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } })
-async function ask(toolCall) {
+async function ask(toolCall, offered = options) {
   const { outcome } = await client.request('session/request_permission', {
     sessionId,
     toolCall: { toolCallId: crypto.randomUUID(), ...toolCall },
-    options,
+    options: offered,
   })
   return outcome.optionId
 }
@@ -36,6 +36,7 @@ async function use(name, input) {
 }
 
 let prompts = 0
+const modesSet = []
 const PARTS = {
   hangs: never,
   dies: () => (console.error('Out of cheese'), process.exit(3)),
@@ -45,6 +46,29 @@ const PARTS = {
     for (const call of JSON.parse(rest[0])) answers.push(await ask(call))
     await say(answers.join(' '))
   },
+  async insists(text) {
+    if (prompts > 1) return say(`Heard: ${text}`)
+    const offered = options.filter(({ kind }) => kind !== 'allow_once')
+    await say(await ask({ kind: 'execute', rawInput: { command: 'ls' } }, offered))
+    return 'cancelled'
+  },
+  quits: () => 'cancelled',
+  async drifts() {
+    const option = (category, currentValue) => ({
+      id: category,
+      name: category,
+      type: 'select',
+      category,
+      currentValue,
+      options: [],
+    })
+    for (const configOptions of [[option('model', 'big')], [option('mode', 'ask')], [option('mode', 'yolo')]])
+      await update({ sessionUpdate: 'config_option_update', configOptions })
+    // Its answer comes after whatever the updates caused.
+    await ask({ kind: 'switch_mode' })
+    await say(`Modes set: ${modesSet.join(' ')}.`)
+  },
+  proxies: () => say(`Bypass: ${process.env.NO_PROXY} ${process.env.no_proxy}.`),
   async timed() {
     const times = []
     for (let n = 0; n < 500; n++) {
@@ -75,9 +99,9 @@ const { client } = acp
     server = params.mcpServers[0]
     return { sessionId }
   })
+  .onRequest('session/set_mode', ({ params }) => (modesSet.push(params.modeId), {}))
   .onRequest('session/prompt', async ({ params }) => {
     prompts++
-    await PARTS[part](params.prompt[0].text)
-    return { stopReason: 'end_turn' }
+    return { stopReason: (await PARTS[part](params.prompt[0].text)) ?? 'end_turn' }
   })
   .connect(acp.ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin)))
