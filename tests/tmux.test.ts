@@ -87,6 +87,20 @@ test('in the user’s tmux, ten teammates at 80x24 leave the other panes as they
   expect(['%0', '%1'].map(shape)).toEqual(before)
 })
 
+test('the team’s server ends with the team whatever tmux.conf opens on it, and the user’s goes on', async () => {
+  const project = await createProject({ backend: 'tmux', members: [{ name: 'ann', prompt: 'Go' }] })
+  project.run('tmux', 'new-session', '-d', '-s', 'mine', 'sh')
+  project.write(
+    join(project.env.HOME, '.tmux.conf'),
+    'new-session -d\nset-hook -g after-new-session "split-window -h"\n',
+  )
+
+  expect(await project.up()).toMatchObject({ status: 'done' })
+
+  await until(() => teamServer(project).tmux('list-sessions') === '')
+  expect(project.run('tmux', 'list-sessions').stdout).toContain('mine')
+})
+
 test('a worker that exits at once fails with its error text, and the others work', async () => {
   const dies = `{ name: 'dies', apply: (swarm) => swarm.hooks.onMemberStart.tap('dies', ({ spec }) => { if (spec.name === 'bad') { console.error('NO LICENCE'); process.exit(7) } }) }`
   const project = await createProject({

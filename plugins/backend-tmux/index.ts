@@ -22,7 +22,9 @@ export const tmuxBackend = (): Plugin => ({
       return { tmux, layout: createLayout(tmux, swarm.name, userPane) }
     }
 
-    swarm.hooks.onStart.tap('backend-tmux', () =>
+    swarm.hooks.onStart.tap('backend-tmux', ({ onClose }) => {
+      // The user's tmux.conf may open sessions or panes on the team's server, which would keep it running.
+      if (!userPane) onClose(() => started?.tmux('kill-server').catch(() => {}))
       swarm.use(hostMethods)?.add('panes', z.unknown(), async () => {
         const pane = await started?.layout.any()
         if (!pane)
@@ -31,8 +33,8 @@ export const tmuxBackend = (): Plugin => ({
             `No member of ${swarm.name} is in a tmux pane. Give one \`backend: 'tmux'\`.`,
           )
         return { pane, socket: await started?.tmux('display', '-p', '-t', pane, '#{socket_path}') }
-      }),
-    )
+      })
+    })
     return paneBackend({
       name: 'tmux',
       isCurrent: () => userPane !== undefined,
