@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { Swarm } from '../../core/index.js'
 import { mustPass } from '../tasks/index.js'
+import { checkBranches } from './branches.js'
 import { gitIn, type Git } from './git.js'
 import { ALL, type Places } from './places.js'
 
@@ -35,7 +36,7 @@ export class Checkouts {
       if (this.#tip) return this.#tip
       const old = await this.repo.attempt('rev-parse', '-q', '--verify', `refs/heads/${all}`)
       if (!old || (await this.repo.attempt('merge-base', '--is-ancestor', old, 'HEAD')) !== undefined)
-        await this.repo('branch', '-f', '--no-track', all, 'HEAD')
+        await this.#setAll('HEAD')
       if (await this.repo('status', '--porcelain'))
         this.#swarm.emit({
           type: 'notice',
@@ -47,8 +48,18 @@ export class Checkouts {
   }
 
   async moveTip(commit: string): Promise<void> {
-    await this.repo('branch', '-f', this.#places.branch(ALL), commit)
+    await this.#setAll(commit)
     this.#tip = commit
+  }
+
+  async #setAll(commit: string): Promise<void> {
+    const all = this.#places.branch(ALL)
+    try {
+      await this.repo('branch', '-f', '--no-track', all, commit)
+    } catch (error) {
+      await checkBranches(this.repo, all)
+      throw error
+    }
   }
 
   async create(name: string): Promise<void> {

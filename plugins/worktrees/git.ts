@@ -12,12 +12,14 @@ const SETTINGS = [
   'core.hooksPath=/dev/null',
   'core.fsmonitor=false',
   'core.quotePath=false',
+  'core.safecrlf=false',
   'commit.gpgSign=false',
   'gc.auto=0',
   'maintenance.auto=false',
   'merge.ff=true',
   'merge.verifySignatures=false',
   'rerere.enabled=false',
+  'submodule.recurse=false',
 ]
 const LIMIT_MS = 600_000
 

@@ -7,10 +7,11 @@ import {
   type Swarm,
   type Verdict,
 } from '../../core/index.js'
+import { checkBranches } from './branches.js'
 import { gitIn } from './git.js'
 import { ALL, type Places } from './places.js'
 
-export async function checkRepo(swarm: Swarm, { repo }: Places): Promise<string> {
+export async function checkRepo(swarm: Swarm, { repo, branch }: Places): Promise<string> {
   if (!repo)
     throw new SwarmError(
       'CONFIG',
@@ -19,6 +20,7 @@ export async function checkRepo(swarm: Swarm, { repo }: Places): Promise<string>
   await gitIn(swarm, repo, 'swarm')('rev-parse', '--git-dir')
   if (!(await gitIn(swarm, repo, 'swarm').attempt('rev-parse', '-q', '--verify', 'HEAD')))
     throw new SwarmError('CONFIG', `Worktrees start from a commit, and ${repo} has none. Make a first commit.`)
+  await checkBranches(gitIn(swarm, repo, 'swarm'), branch(ALL))
   return repo
 }
 

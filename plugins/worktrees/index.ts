@@ -3,10 +3,12 @@ import { LEAD, options, parseOptions, type MemberSpec, type Plugin, type Service
 import { checkRepo, inWorktree, placesFor, wrongCheckout } from './guard.js'
 import { tapHandovers } from './handover.js'
 import { Landing } from './landing.js'
+import { nestedWork } from './nested.js'
 import { ALL, placesOf, type Places } from './places.js'
 import { serveReplica } from './replica.js'
+import { addAll, entriesOf } from './staging.js'
 
-export { ALL, placesOf }
+export { addAll, ALL, entriesOf, nestedWork, placesOf }
 
 const NAME = 'worktrees'
 const schema = options({
@@ -26,13 +28,17 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
     const landing = new Landing(swarm, places, setup)
     const isDeclared = swarm.config.worktree || swarm.config.members.some(({ worktree }) => worktree)
     let checked: Promise<string> | undefined
+    // A refusal is not kept, since the user may mend its cause while the team runs.
+    const check = (): Promise<string> =>
+      checkRepo(swarm, places).catch((error: unknown) => {
+        checked = undefined
+        throw error
+      })
 
     swarm.provide(landedResult, () => landing.view())
     swarm.hooks.onSpawn.tap(NAME, async (spec) => {
       if (!spec.worktree && !places.repo) return undefined
-      const own = spec.worktree
-        ? inWorktree(spec, await (checked ??= checkRepo(swarm, places)), places.worktree(spec.name))
-        : spec
+      const own = spec.worktree ? inWorktree(spec, await (checked ??= check()), places.worktree(spec.name)) : spec
       // The lead's commands may build and test in the checkout of `all`.
       const write = [...own.roots.write, ...(spec.isLead && isDeclared ? [places.worktree(ALL)] : [])]
       return { ...own, roots: { read: [...own.roots.read, places.folder], write } }

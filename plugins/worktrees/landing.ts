@@ -1,6 +1,8 @@
 import { join } from 'node:path'
 import { LEAD, SwarmError, type MemberSpec, type Swarm } from '../../core/index.js'
 import { Checkouts } from './checkouts.js'
+import { gitIn, type Git } from './git.js'
+import { nestedWork } from './nested.js'
 import { ALL, type Places } from './places.js'
 import { Replicas } from './replicas.js'
 import { bringIn, commitAll, hasWorkBeyond } from './tree.js'
@@ -63,6 +65,7 @@ export class Landing {
     return this.#inOrder(name, async () => {
       await this.#prepare(name)
       await this.#replicas.pull(name)
+      await this.#refuseNestedWork(name)
       if (onlyIfChanged && !(await hasWorkBeyond(git, await this.#checkouts.tip()))) return false
       return this.#inOrder(ALL, async () => {
         const tip = await this.#checkouts.tip()
@@ -79,6 +82,19 @@ export class Landing {
         return true
       })
     })
+  }
+
+  async #refuseNestedWork(name: string): Promise<void> {
+    const gitAt = (folder: string): Git => gitIn(this.#swarm, folder, name)
+    const search = { fs: this.#swarm.system.fs, gitAt, base: await this.#checkouts.tip() }
+    const found = this.#replicas.isRemote(name)
+      ? this.#replicas.nestedWork(name)
+      : await nestedWork(this.#places.worktree(name), search)
+    if (found.length > 0)
+      throw new SwarmError(
+        'NESTED_REPO',
+        `Work inside a submodule or another nested repository can't land:\n${found.map((line) => `- ${line}\n`).join('')}If the work must stay where it is, leave it and tell the lead.`,
+      )
   }
 
   /** The checkout of `all` is a view. What a command changed in it is kept under a ref, and then replaced. */

@@ -1,6 +1,8 @@
 import { dirname, join } from 'node:path'
 import * as z from 'zod'
 import type { MemberRuntime, Swarm } from '../../core/index.js'
+import { gitIn, type Git } from './git.js'
+import { nestedWork } from './nested.js'
 import { transferIn } from './transfer.js'
 
 // The node's side. A remote member's worktree is a replica of one that the host keeps, where all merging happens.
@@ -12,10 +14,11 @@ const RECENT_COMMITS = '50'
 
 const id = z.string().regex(/^[\da-f]{40,64}$/)
 const packed = z.object({ commit: id, bundle: z.string() })
-/** `files` is absent if they are as the host last knew them. */
+/** `files` is absent if they are as the host last knew them. `nested` describes the work that they can't hold. */
 export const changes = z.object({
   isCurrent: z.boolean(),
   has: z.array(id),
+  nested: z.array(z.string()).optional(),
   files: packed.extend({ tree: id }).optional(),
 })
 export const checkedOut = z.object({ isSetUp: z.boolean() })
@@ -25,6 +28,7 @@ export function serveReplica(swarm: Swarm, { spec: { name, node, worktreePath, c
   const { fs } = swarm.system
   const clone = transferIn(swarm, swarm.paths.root, name)
   const own = transferIn(swarm, worktreePath, name)
+  const gitAt = (folder: string): Git => gitIn(swarm, folder, name)
   const exists = (): boolean => fs.existsSync(join(worktreePath, '.git'))
   const refOf = async (ref: string): Promise<string | undefined> =>
     exists() ? own.git.attempt('rev-parse', '-q', '--verify', ref) : undefined
@@ -40,6 +44,7 @@ export function serveReplica(swarm: Swarm, { spec: { name, node, worktreePath, c
     return {
       isCurrent: true,
       has: [base],
+      nested: await nestedWork(worktreePath, { fs, gitAt, base: 'HEAD', isReplica: true }),
       files: tree === known ? undefined : { tree, ...(await own.pack(tree, base, [base])) },
     }
   })

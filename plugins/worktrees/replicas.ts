@@ -12,6 +12,7 @@ export class Replicas {
   readonly #setup: string | undefined
   /** The files of each replica as last seen, and the commits that its node has. */
   readonly #known = new Map<string, { tree?: string; has: string[] }>()
+  readonly #nested = new Map<string, string[]>()
 
   constructor(swarm: Swarm, places: Places, setup: string | undefined) {
     this.#swarm = swarm
@@ -32,12 +33,21 @@ export class Replicas {
     const { git, unpack, setFiles } = transferIn(this.#swarm, this.#places.worktree(name), name)
     const base = await git.attempt('rev-parse', '-q', '--verify', BASE)
     const { tree } = this.#known.get(name) ?? {}
-    const { isCurrent, has, files } = changes.parse(
-      await this.#swarm.members.request(name, 'worktrees/changes', { base, tree }),
-    )
+    const {
+      isCurrent,
+      has,
+      files,
+      nested = [],
+    } = changes.parse(await this.#swarm.members.request(name, 'worktrees/changes', { base, tree }))
     if (files) await unpack(files.bundle).then(() => setFiles(files.commit))
     this.#known.set(name, { tree: files?.tree ?? tree, has })
+    this.#nested.set(name, nested)
     return isCurrent
+  }
+
+  /** The work in nested repositories that the last `pull` had to leave on the node. */
+  nestedWork(name: string): string[] {
+    return this.#nested.get(name) ?? []
   }
 
   /** Changes the host's worktree, and sends the outcome, conflicts included. Call `pull` first. */

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import type { Swarm } from '../../core/index.js'
 import { gitIn, type Git } from './git.js'
+import { addAll } from './staging.js'
 
 // Moves a worktree's files, committed or not, between machines. It touches neither the index nor the branch.
 
@@ -33,14 +34,15 @@ export function transferIn(swarm: Swarm, folder: string, author: string): Transf
     withFile(async (index, gitDir) => {
       await fs.promises.cp(join(gitDir, 'index'), index, { preserveTimestamps: true })
       const apart = gitIn(swarm, folder, author, { GIT_INDEX_FILE: index })
-      await apart('add', '-A')
+      await addAll(apart)
       return apart(...args)
     })
 
   return {
     git,
     tree: () => withAllAdded('write-tree'),
-    setFiles: async (commit) => void (await withAllAdded('read-tree', '-u', '--reset', commit)),
+    // A changed file that a sparse checkout left out would count as unchanged from then on.
+    setFiles: async (commit) => void (await withAllAdded('read-tree', '-u', '--reset', '--no-sparse-checkout', commit)),
     pack: (tree, parent, has) =>
       withFile(async (path) => {
         const commit = await git('commit-tree', tree, '-p', parent, '-m', `Transfer ${randomUUID()}`)
