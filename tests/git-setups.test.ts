@@ -147,6 +147,7 @@ async function conflictIn(attributes, resolve) {
   )
   expect(await project.up()).toMatchObject({ status: 'done' })
   expect(landed(project)).toEqual(['M\ta.txt'])
+  expect(project.git('log', '-p', '--text', '--first-parent', '-m', ALL)).not.toContain('<<<<<<<')
   return { told: project.model.told('bob'), result: project.git('show', `${ALL}:a.txt`) }
 }
 
