@@ -6,8 +6,6 @@ import { print } from '../exit.js'
 import { refuseMembers } from '../host.js'
 import { git, note, noteUnlanded, openRepo } from './team-repo.js'
 
-export { diff } from './diff.js'
-
 export async function merge(): Promise<number> {
   refuseMembers('merge')
   const team = await openRepo()

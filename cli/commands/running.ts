@@ -19,7 +19,7 @@ export const teamCommands: CommandModule[] = [
   ),
   command('diff [name]', 'Show the landed work that you have not merged, or what a member has not landed', (yargs) =>
     yargs.positional('name', { type: 'string' }),
-  ).runs(async () => (await import('./merge.js')).diff),
+  ).runs(async () => (await import('./diff.js')).diff),
   command('merge', 'Merge the landed work into your branch', (yargs) => yargs).runs(
     async () => (await import('./merge.js')).merge,
   ),
