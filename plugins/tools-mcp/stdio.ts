@@ -9,26 +9,30 @@ import { tidyReply } from './reply.js'
 const KEPT_CHARS = 4000
 const SHOWN_CHARS = 1500
 const EXIT_GRACE_MS = 500
-const MAX_MESSAGE_CHARS = 32 * 1024 * 1024
+const MAX_MESSAGE_BYTES = 32 * 1024 * 1024
 
 /** The SDK's own stdio transport would leave the server running after a `kill -9` of the host. */
 export function stdioLink({ system, secrets, paths }: Swarm, { command = '', args = [], env }: ServerOptions): Link {
   const stdin = new PassThrough()
   const ending = new AbortController()
   let [unfinished, stderr, junk] = ['', '', '']
+  let heldBytes = 0
   let fate: string | undefined
   let gone: Promise<void> | undefined
 
   function onOutput(text: string, stream: 'stdout' | 'stderr'): void {
     if (stream === 'stderr') return void (stderr = (stderr + text).slice(-KEPT_CHARS))
+    heldBytes += Buffer.byteLength(text)
+    if (heldBytes > MAX_MESSAGE_BYTES) {
+      unfinished = ''
+      fate ??= 'It sent a message of more than 32 MiB'
+      return ending.abort()
+    }
     const [first, ...others] = text.split('\n')
     const lines = [unfinished + first, ...others]
     unfinished = lines.pop() ?? ''
+    if (lines.length > 0) heldBytes = Buffer.byteLength(unfinished)
     for (const line of lines) deliver(line)
-    if (unfinished.length <= MAX_MESSAGE_CHARS) return
-    unfinished = ''
-    fate ??= 'It sent a message of more than 32 MiB'
-    ending.abort()
   }
 
   function deliver(line: string): void {
