@@ -24,10 +24,10 @@ export function callsFor(model: LanguageModelV3, spec: MemberSpec, turn: Turn): 
 
   async function onFailure(cause: unknown, mend?: (error: string) => boolean): ReturnType<Call> {
     turn.signal.throwIfAborted()
-    const { kind, message, waitMs } = readFailure(cause)
+    const { kind, message, waitMs, isRateLimit } = readFailure(cause)
     const error = `${spec.model}: ${message}`
     // Local servers refuse an image with a 500, and a rate limit may be one on images.
-    const isMended = kind !== 'overflow' && !message.startsWith('HTTP 429') && mend?.(message)
+    const isMended = kind !== 'overflow' && !isRateLimit && mend?.(message)
     const isWorthWaiting =
       !isMended &&
       (kind === 'limited' ||

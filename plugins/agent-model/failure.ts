@@ -12,6 +12,8 @@ export interface Failure {
   message: string
   /** How long the provider asked us to wait. */
   waitMs?: number
+  /** Set for a rate limit, as against an outage. */
+  isRateLimit?: boolean
 }
 
 // An APICallError, or the bare object that a provider sends in a stream. Read by shape, since each package has its own class.
@@ -54,11 +56,12 @@ export function readFailure(thrown: unknown): Failure {
   const where = status === 404 && error.url ? ` from ${error.url}` : ''
   const message = status ? `HTTP ${status}${where}: ${said}` : said
 
-  if (status === 413 || (status === 429 ? PAST_ALLOWANCE : OVERFLOW).test(all)) return { kind: 'overflow', message }
-  if (HOPELESS.test(all)) return { kind: 'final', message }
+  const isRateLimit = status === 429
+  if (status === 413 || (isRateLimit ? PAST_ALLOWANCE : OVERFLOW).test(all)) return { kind: 'overflow', message }
+  if (HOPELESS.test(all)) return { kind: 'final', message, isRateLimit }
   if (status)
     return [408, 409, 429].includes(status) || status >= 500
-      ? { kind: 'limited', message, waitMs: waitOf(error) }
+      ? { kind: 'limited', message, waitMs: waitOf(error), isRateLimit }
       : { kind: 'final', message }
   if (given === undefined && error.url && error.isRetryable)
     return { kind: 'unreachable', message: `${error.url}: ${said}` }

@@ -4,7 +4,9 @@ import type { JSONValue, SharedV3ProviderOptions } from '@ai-sdk/provider'
 import * as z from 'zod'
 
 const chunkWithDetails = z.object({
-  choices: z.tuple([z.object({ delta: z.object({ reasoning_details: z.array(z.record(z.string(), z.json())) }) })]),
+  choices: z.tuple([
+    z.object({ delta: z.object({ reasoning_details: z.array(z.record(z.string(), z.json())).nullish() }) }),
+  ]),
 })
 
 /** Collects the signatures that OpenRouter sends beside a reply. */

@@ -17,10 +17,11 @@ export async function checkRepo(swarm: Swarm, { repo, branch }: Places): Promise
       'CONFIG',
       `Worktrees need a git repo, and ${swarm.paths.root} is in none. Run \`git init\` and commit, or remove \`worktree: true\`.`,
     )
-  await gitIn(swarm, repo, 'swarm')('rev-parse', '--git-dir')
-  if (!(await gitIn(swarm, repo, 'swarm').attempt('rev-parse', '-q', '--verify', 'HEAD')))
+  const git = gitIn(swarm, repo, 'swarm')
+  await git('rev-parse', '--git-dir')
+  if (!(await git.attempt('rev-parse', '-q', '--verify', 'HEAD')))
     throw new SwarmError('CONFIG', `Worktrees start from a commit, and ${repo} has none. Make a first commit.`)
-  await checkBranches(gitIn(swarm, repo, 'swarm'), branch(ALL))
+  await checkBranches(git, branch(ALL))
   return repo
 }
 
