@@ -1,8 +1,7 @@
-import type { MetadataExtractor } from '@ai-sdk/openai-compatible'
 import type { LanguageModelV3 } from '@ai-sdk/provider'
 import * as z from 'zod'
 import { options, SwarmError, type Swarm } from '../../core/index.js'
-import { openRouterSignatures } from './signatures.js'
+import { chatModel, ollamaModel, openRouterModel } from './chat-completions.js'
 
 export const providerSettings = options({
   baseURL: z.url({ protocol: /^https?$/ }).optional(),
@@ -18,15 +17,6 @@ interface Provider {
   baseURL(env: Swarm['system']['env']): string | undefined
   load(connection: Connection, id: string): Promise<LanguageModelV3>
 }
-
-const compatible =
-  (metadataExtractor?: MetadataExtractor): Provider['load'] =>
-  async (connection, id) =>
-    (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({
-      ...connection,
-      includeUsage: true,
-      metadataExtractor,
-    })(id)
 
 const BUILT_IN = new Map<string, Provider>(
   Object.entries({
@@ -50,12 +40,12 @@ const BUILT_IN = new Map<string, Provider>(
     openrouter: {
       keys: ['OPENROUTER_API_KEY'],
       baseURL: () => 'https://openrouter.ai/api/v1',
-      load: compatible(openRouterSignatures),
+      load: openRouterModel,
     },
-    ollama: { keys: [], baseURL: (env) => ollamaUrl(env.OLLAMA_HOST || '127.0.0.1'), load: compatible() },
+    ollama: { keys: [], baseURL: (env) => ollamaUrl(env.OLLAMA_HOST || '127.0.0.1'), load: ollamaModel },
   } satisfies Record<string, Provider>),
 )
-const CUSTOM: Provider = { keys: [], baseURL: () => undefined, load: compatible() }
+const CUSTOM: Provider = { keys: [], baseURL: () => undefined, load: chatModel }
 
 /** Ollama takes a bare host, or a host and port, as well as a URL. */
 function ollamaUrl(host: string): string {

@@ -5,6 +5,7 @@ import type {
   SharedV3ProviderOptions,
 } from '@ai-sdk/provider'
 import type { MemberSpec, Turn } from '../../core/index.js'
+import { toolsFor } from './tools.js'
 
 const CACHE_POINT = { anthropic: { cacheControl: { type: 'ephemeral' } } }
 
@@ -14,14 +15,7 @@ export function requestsFor(
   spec: MemberSpec,
   turn: Turn,
 ): (instructions: string, messages: LanguageModelV3Message[]) => LanguageModelV3CallOptions {
-  const tools = turn.tools.map(({ name, description, inputSchema }) => ({
-    type: 'function' as const,
-    name,
-    description,
-    inputSchema,
-    // Unless told, OpenAI makes a schema strict, and the model must then fill in every optional field.
-    strict: model.provider === 'openai.responses' ? false : undefined,
-  }))
+  const tools = toolsFor(model, turn.tools)
   const providerOptions: SharedV3ProviderOptions = { ...spec.providerOptions }
   for (const [provider, defaults] of Object.entries(defaultOptions(model, spec)))
     providerOptions[provider] = { ...defaults, ...providerOptions[provider] }
