@@ -58,7 +58,7 @@ export default async function measure() {
   const { server, tally } = limitedServer()
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const members = Array.from({ length: MEMBERS }, (_, n) => ({ name: `m${n}`, prompt: 'Read' }))
-  const config = { name: 'bench', model: 'anthropic/claude-sonnet-4-5', members }
+  const config = { name: 'bench', model: 'anthropic/claude-sonnet-5-5', members }
   const project = scratchProject({ 'swarm.config.ts': `export default ${JSON.stringify(config)}` })
   for (let n = 0; n < 200; n++) project.write(`files/${n}`, `file ${n}`)
   project.env.ANTHROPIC_BASE_URL = `http://127.0.0.1:${server.address().port}/v1`

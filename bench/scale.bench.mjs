@@ -69,7 +69,7 @@ function firstRequest() {
   const project = scratchProject({
     'swarm.config.ts': `import { modelAgent } from 'swarmup/plugins'
 globalThis.fetch = () => process.exit(0)
-export default { model: 'anthropic/claude-sonnet-4-5', plugins: [modelAgent({ providers: { anthropic: { apiKey: 'made-up', baseURL: 'http://127.0.0.1:9' } } })] }`,
+export default { model: 'anthropic/claude-sonnet-5-5', plugins: [modelAgent({ providers: { anthropic: { apiKey: 'made-up', baseURL: 'http://127.0.0.1:9' } } })] }`,
   })
   return project.timesBareNode([BIN, 'up', '--fresh', 'Go'])
 }

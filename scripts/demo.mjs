@@ -21,6 +21,6 @@ const { status } = spawnSync(process.execPath, command, { cwd: project, env, std
 console.error(`\nThe team worked in ${project}`)
 if (!isReal)
   console.error(
-    'Only the model was scripted: tools, mail and approvals were real.\nFor a real one: npm start -- --model anthropic/claude-sonnet-4-5',
+    'Only the model was scripted: tools, mail and approvals were real.\nFor a real one: npm start -- --model provider/id',
   )
 process.exitCode = status ?? 1

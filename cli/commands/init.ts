@@ -1,8 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs'
 import { basename } from 'node:path'
+import { DEFAULT_MODEL } from '../../core/config/schema.js'
 import { print, UsageError } from '../exit.js'
-
-const DEFAULT_MODEL = 'anthropic/claude-sonnet-4-5'
 
 /** The first of these files that the project has decides its test command. */
 const TEST_COMMANDS = Object.entries({

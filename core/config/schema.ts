@@ -13,7 +13,10 @@ export type Mode = z.infer<typeof mode>
 
 export const COLORS = ['cyan', 'green', 'yellow', 'magenta', 'blue', 'red', 'orange', 'purple', 'pink'] as const
 
-/** An AI SDK language model, such as `anthropic('claude-sonnet-4-5')`. */
+/** What `swarm init` writes, and errors give as an example. A config with no model never falls back on it. */
+export const DEFAULT_MODEL = 'anthropic/claude-sonnet-5-5'
+
+/** An AI SDK language model, as a provider package makes it. It follows specification v3 or v4. */
 export interface ModelObject {
   readonly provider: string
   readonly modelId: string
@@ -29,7 +32,7 @@ const hasName = (value: unknown): boolean => typeof Reflect.get(Object(value), '
 
 const model = z.custom<string | ModelObject>(
   (value) => (typeof value === 'string' ? /^[^/\s]+\/\S+$/.test(value) : hasMethod(value, 'doStream')),
-  'Expected "provider/id", such as "anthropic/claude-sonnet-4-5", or an AI SDK model object.',
+  `Expected "provider/id", such as "${DEFAULT_MODEL}", or an AI SDK model object.`,
 )
 const agent = z.custom<AgentFunction | AgentDefinition>(
   (value) => typeof value === 'function' || (hasMethod(value, 'create') && hasName(value)),

@@ -3,7 +3,7 @@ import { defineConfig } from 'swarmup'
 import { budget, coordinator, permissionRules, worktrees } from 'swarmup/plugins'
 
 export default defineConfig({
-  model: 'anthropic/claude-sonnet-4-5',
+  model: 'anthropic/claude-sonnet-5-5',
   worktree: true,
   lead: { role: 'Have one worker list the failures, then start one for each cause. No test may be weakened.' },
   plugins: [

@@ -3,7 +3,7 @@ import { defineConfig } from 'swarmup'
 import { budget, permissionRules, taskList } from 'swarmup/plugins'
 
 export default defineConfig({
-  model: 'anthropic/claude-sonnet-4-5',
+  model: 'anthropic/claude-sonnet-5-5',
   mode: 'readOnly',
   lead: { role: 'Confirm each finding in the code. End with one list, the worst first.' },
   members: [

@@ -2,7 +2,7 @@ import { defineConfig } from 'swarmup'
 import { mcpTools, permissionRules } from 'swarmup/plugins'
 
 export default defineConfig({
-  model: 'anthropic/claude-sonnet-4-5',
+  model: 'anthropic/claude-sonnet-5-5',
   plugins: [
     mcpTools({
       servers: {

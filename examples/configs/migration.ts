@@ -9,7 +9,7 @@ const builder = {
 } as const
 
 export default defineConfig({
-  model: 'anthropic/claude-sonnet-4-5',
+  model: 'anthropic/claude-sonnet-5-5',
   members: [
     { name: 'builder-1', ...builder },
     { name: 'builder-2', ...builder },

@@ -9,10 +9,10 @@ import { until } from '../../tests/support/project.js'
 
 const PATHS = { anthropic: '/v1', openai: '/v1', google: '/v1beta', openrouter: '/v1', ollama: '/v1', custom: '/v1' }
 const MODELS = {
-  anthropic: 'claude-sonnet-4-5',
+  anthropic: 'claude-sonnet-5-5',
   openai: 'gpt-5',
-  google: 'gemini-2.5-pro',
-  openrouter: 'anthropic/claude-sonnet-4.5',
+  google: 'gemini-3.5-flash',
+  openrouter: 'anthropic/claude-sonnet-5.5',
   ollama: 'qwen3',
   custom: 'any',
 }
