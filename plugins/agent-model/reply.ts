@@ -60,10 +60,10 @@ export async function readReply(
         // Provider packages send a `finish` of their own making, with no raw reason, when a stream just stops.
         if (raw === undefined && ['other', 'error'].includes(unified)) break
         reply = { parts, usage: toUsage(chunk.usage), finish: raw === 'error' ? raw : unified }
-        // What must go back with the reply as a whole is stored on its first call.
+        // What must go back with the reply as a whole is stored on its first call, or else on its first part.
         const { wholeReply } = chunk.providerMetadata ?? {}
-        const call = wholeReply && parts.find(({ type }) => type === 'call')
-        if (call) call.meta = { ...call.meta, wholeReply }
+        const holder = wholeReply && (parts.find(({ type }) => type === 'call') ?? parts[0])
+        if (holder) holder.meta = { ...holder.meta, wholeReply }
       }
     }
   }
