@@ -1,25 +1,45 @@
-type Schema = Record<string, unknown>
+import { entriesOf, isSchema, listOf, mendKeywords, resolve, type Schema } from './schema-parts.js'
 
-const isSchema = (value: unknown): value is Schema =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
-const entriesOf = (value: unknown): [string, unknown][] => (isSchema(value) ? Object.entries(value) : [])
-
-const NAMED = ['properties', 'patternProperties', '$defs', 'definitions']
-const NESTED = ['items', 'prefixItems', 'additionalProperties', 'anyOf', 'oneOf', 'allOf', 'not']
+const NAMED = ['properties', 'patternProperties', 'dependentSchemas']
+const LISTS = ['prefixItems', 'anyOf', 'oneOf', 'allOf']
+const SINGLE = [
+  'items',
+  'additionalProperties',
+  'additionalItems',
+  'unevaluatedProperties',
+  'propertyNames',
+  'contains',
+  'not',
+  'if',
+  'then',
+  'else',
+]
+// References that are written out can multiply without end, and Google's package refuses a large or deep schema.
+const DEPTHS = [32, 8, 6, 4, 3, 2, 1]
+const MAX_CHARS = 80_000
+const CHARS_PER_SCHEMA = 40
+const CHARS_PER_VALUE = 10
 
 /**
  * A provider refuses a whole request for one schema that it does not take. The result may allow more than the
  * server's own schema, which the server still applies.
  */
-export const portableSchema = (schema: Schema): Schema => mend(flatten(schema, schema, []))
+export function portableSchema(schema: Schema): Schema {
+  const top = flatten(schema, schema, [])
+  for (const depth of DEPTHS) {
+    const written = writeOut(top, schema, depth)
+    if (written) return written
+  }
+  const properties = entriesOf(top.properties).map(([name]) => [name, {}])
+  return { type: 'object', properties: Object.fromEntries(properties), required: top.required }
+}
 
 /** The top must be a plain object, with no reference or choice. */
 function flatten(schema: Schema, root: Schema, followed: unknown[]): Schema {
   const { $ref, allOf, anyOf, oneOf, not: _not, enum: _enum, ...rest } = schema
   const flat = (parts: unknown[]): Schema[] =>
     parts.filter(isSchema).map((part) => flatten(part, root, [...followed, $ref]))
-  const target = typeof $ref === 'string' && !followed.includes($ref) ? resolve($ref, root) : undefined
+  const target = followed.includes($ref) ? undefined : resolve($ref, root)
   const always = [rest, ...flat([target, ...listOf(allOf)])]
   const choices = flat([...listOf(anyOf), ...listOf(oneOf)])
 
@@ -34,24 +54,32 @@ function flatten(schema: Schema, root: Schema, followed: unknown[]): Schema {
   return { ...rest, type: 'object', properties: Object.fromEntries(properties), required }
 }
 
-const resolve = (ref: string, root: Schema): unknown =>
-  ref
-    .split('/')
-    .slice(1)
-    .reduce<unknown>((node, key) => (isSchema(node) ? node[key] : undefined), root)
+/** A mended copy with each reference replaced by its target, down to a depth. Returns nothing if that is too large. */
+function writeOut(top: Schema, root: Schema, maxDepth: number): Schema | undefined {
+  let left = MAX_CHARS
 
-/** Every array needs `items`, and older drafts' tuples and flags are not valid today. */
-function mend(given: Schema): Schema {
-  const schema = { ...given }
-  const visit = (value: unknown): unknown =>
-    Array.isArray(value) ? value.map(visit) : isSchema(value) ? mend(value) : value
-  for (const key of NESTED) if (key in schema) schema[key] = visit(schema[key])
-  for (const key of NAMED)
-    if (key in schema)
-      schema[key] = Object.fromEntries(entriesOf(schema[key]).map(([name, each]) => [name, visit(each)]))
-  if (Array.isArray(schema.items)) schema.items = schema.items.length > 0 ? { anyOf: schema.items } : {}
-  if ([schema.type].flat().includes('array')) schema.items ??= {}
-  for (const key of ['required', 'exclusiveMinimum', 'exclusiveMaximum'])
-    if (typeof schema[key] === 'boolean') delete schema[key]
-  return schema
+  function visit(given: unknown, depth: number, followed: Schema[]): Schema {
+    if (!isSchema(given) || left < 0) return {}
+    const { $ref, $defs: _defs, definitions: _definitions, ...own } = given
+    const target = resolve($ref, root)
+    if (target && !followed.includes(target)) return visit({ ...target, ...own }, depth, [...followed, target])
+    // Where a schema holds itself, only its type is told again.
+    const schema: Schema = target ? { type: target.type, ...own } : own
+    const inner = (value: unknown): Schema => visit(value, depth + 1, followed)
+    left -= CHARS_PER_SCHEMA
+    for (const [key, value] of Object.entries(schema)) {
+      if (![NAMED, LISTS, SINGLE].some((keys) => keys.includes(key)))
+        left -= (JSON.stringify(value)?.length ?? 0) + listOf(value).length * CHARS_PER_VALUE
+      else if (depth === maxDepth) delete schema[key]
+      else if (NAMED.includes(key))
+        schema[key] = Object.fromEntries(entriesOf(value).map(([name, each]) => [name, inner(each)]))
+      else if (listOf(value).length > 0) schema[key] = listOf(value).map(inner)
+      else if (LISTS.includes(key)) delete schema[key]
+      else if (key === 'items' || typeof value !== 'boolean') schema[key] = inner(value)
+    }
+    return mendKeywords(schema)
+  }
+
+  const written = visit(top, 0, [])
+  return left < 0 ? undefined : written
 }
