@@ -17,7 +17,7 @@ export function toMessages(entries: HistoryEntry[]): LanguageModelV3Message[] {
     const content = entry.parts.flatMap(toPart)
     // Providers refuse an assistant message that says nothing.
     if (!content.some(({ type }) => type !== 'reasoning')) return []
-    const whole = content.find(({ type }) => type === 'tool-call')?.providerOptions?.wholeReply
+    const whole = entry.parts.map((part) => optionsOf(part)?.wholeReply).find(Boolean)
     return [
       { role: 'assistant', content, providerOptions: whole && { openaiCompatible: whole } },
       ...toResults(resultsOf(entry.parts, entries, index)),
@@ -25,10 +25,22 @@ export function toMessages(entries: HistoryEntry[]): LanguageModelV3Message[] {
   })
 }
 
-export const userText = (text: string): LanguageModelV3Message => ({ role: 'user', content: [{ type: 'text', text }] })
+/** Providers refuse half of a surrogate pair, which any text that was cut may hold. */
+export const userText = (text: string): LanguageModelV3Message => ({
+  role: 'user',
+  content: [{ type: 'text', text: text.toWellFormed() }],
+})
+
+const optionsOf = ({ meta }: ReplyPart) => meta as SharedV3ProviderOptions | undefined
+
+/** A model may invent any name, and providers check the names in a history as they check those of tools. */
+function validName(name: string): string {
+  const plain = name.replaceAll(/[^\w-]/gu, '_') || 'unnamed'
+  return (/^[\d-]/.test(plain) ? `_${plain}` : plain).slice(0, 64)
+}
 
 function toPart(part: ReplyPart): AssistantPart[] {
-  const providerOptions = part.meta as SharedV3ProviderOptions | undefined
+  const providerOptions = optionsOf(part)
   if (part.type !== 'call')
     return part.type === 'text' && !part.text.trim() ? [] : [{ type: part.type, text: part.text, providerOptions }]
   const input = typeof part.input === 'string' ? {} : (part.input ?? {})
@@ -36,7 +48,7 @@ function toPart(part: ReplyPart): AssistantPart[] {
     {
       type: 'tool-call',
       toolCallId: part.id,
-      toolName: part.name,
+      toolName: validName(part.name),
       input,
       providerOptions: withSignature(providerOptions),
     },
@@ -61,8 +73,11 @@ function toResults(results: Result[]): LanguageModelV3Message[] {
   const content = results.map(({ callId, name, text, isError }) => ({
     type: 'tool-result' as const,
     toolCallId: callId,
-    toolName: name,
-    output: { type: isError ? ('error-text' as const) : ('text' as const), value: text || '(no output)' },
+    toolName: validName(name),
+    output: {
+      type: isError ? ('error-text' as const) : ('text' as const),
+      value: text.toWellFormed() || '(no output)',
+    },
   }))
   // Chat-completions servers take images only from the user.
   const images = results.flatMap((result) => result.images ?? []).map((image) => ({ type: 'file' as const, ...image }))
