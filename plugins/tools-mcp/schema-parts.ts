@@ -41,7 +41,7 @@ export function mendKeywords(given: Schema): Schema {
   if (types.length === 0) delete schema.type
   else schema.type = types.length > 1 ? types : types[0]
   const isMixed = types.filter((type) => type !== 'null').length > 1
-  return isMixed && !isFixed && !schema.anyOf ? splitByType(schema, types) : schema
+  return isMixed && !isFixed ? splitByType(schema, types) : schema
 }
 
 const typesOf = ({ type }: Schema): unknown[] => [...new Set([type].flat())].filter((each) => TYPES.includes(each))
@@ -53,7 +53,7 @@ function splitByType({ type: _, ...schema }: Schema, types: unknown[]): Schema {
     if (choice && key in schema) choice[key] = schema[key]
     delete schema[key]
   }
-  return { ...schema, anyOf }
+  return { anyOf, ...schema }
 }
 
 const typeOf = (value: unknown): string => (value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value)
