@@ -1,4 +1,4 @@
-import { loadConfig } from '../core/internal.js'
+import { createFetch, loadConfig } from '../core/internal.js'
 import * as swarmup from '../index.js'
 import * as plugins from '../plugins/index.js'
 import * as testing from '../testing/index.js'
@@ -11,8 +11,12 @@ interface Loading extends Pick<swarmup.TeamOptions, 'ui' | 'home'> {
   adapt?(config: swarmup.TeamConfig, source?: string): swarmup.TeamConfig
 }
 
+const nodeFetch = fetch
+
 /** Executes the project's config. The team is not started. */
 export async function loadTeam({ file, overrides = {}, adapt, ...options }: Loading = {}): Promise<swarmup.Team> {
+  // Users' model objects call the global fetch. This process is ours, so theirs goes the way that ours does.
+  globalThis.fetch = createFetch(process.env, nodeFetch)
   const modules = { swarmup, 'swarmup/plugins': plugins, 'swarmup/testing': testing }
   const { config, root, files } = await loadConfig({ cwd: process.cwd(), file, modules })
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined)

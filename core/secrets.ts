@@ -12,22 +12,27 @@ export interface Secrets {
 // Local servers take words such as "ollama" for a key. Redacting those would damage ordinary text.
 const SHORTEST_KEY = 12
 
-export function createSecrets(): Secrets {
+/** `passwords` are those of proxies. They are redacted like keys, but commands keep them, or they could reach no network. */
+export function createSecrets(passwords: string[] = []): Secrets {
   const all = new Set<string>()
   const long: string[] = []
-  const redact = (text: string): string => long.reduce((rest, key) => rest.replaceAll(key, '[redacted]'), text)
+  const hideKeys = (text: string): string => long.reduce((rest, key) => rest.replaceAll(key, '[redacted]'), text)
+  const hidePassword = (text: string, password: string): string =>
+    password.length >= SHORTEST_KEY
+      ? text.replaceAll(password, '[redacted]')
+      : text.replaceAll(`:${password}@`, ':[redacted]@')
   return {
     add(value) {
       if (!value || all.has(value)) return
       all.add(value)
       if (value.length >= SHORTEST_KEY) long.push(value)
     },
-    redact,
+    redact: (text) => passwords.reduce(hidePassword, hideKeys(text)),
     scrub: (env) =>
       Object.fromEntries(
         Object.entries(env).filter(
           (entry): entry is [string, string] =>
-            entry[1] !== undefined && !all.has(entry[1]) && redact(entry[1]) === entry[1],
+            entry[1] !== undefined && !all.has(entry[1]) && hideKeys(entry[1]) === entry[1],
         ),
       ),
   }

@@ -1,12 +1,13 @@
 import fs from 'node:fs'
 import type { System } from '../system.js'
+import { createFetch } from './fetch.js'
 import { identifyProcess } from './identify.js'
 import { runProcess } from './run.js'
 
 export const realSystem: System = {
   fs,
   env: process.env,
-  fetch: (url, init) => fetch(url, init),
+  fetch: createFetch(process.env),
   run: runProcess,
   identify: identifyProcess,
 }

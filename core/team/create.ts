@@ -7,6 +7,8 @@ import { resolveConfig } from '../config/resolve.js'
 import { codeOf, messageOf, SwarmError } from '../errors.js'
 import { createHooks, notify } from '../plugin/hooks.js'
 import type { HostOptions, Plugin, Swarm } from '../plugin/swarm.js'
+import { createFetch } from '../process/fetch.js'
+import { proxyPasswords } from '../process/proxy-settings.js'
 import { realSystem } from '../process/real-system.js'
 import { resolvePath } from '../runtime/paths.js'
 import { newController } from '../runtime/serve.js'
@@ -85,7 +87,7 @@ function createHost(config: Host['config'], given: TeamOptions, applying: () => 
   const {
     fs = realSystem.fs,
     env = realSystem.env,
-    fetch = realSystem.fetch,
+    fetch = createFetch(env),
     run = realSystem.run,
     identify = realSystem.identify,
   } = given
@@ -94,7 +96,7 @@ function createHost(config: Host['config'], given: TeamOptions, applying: () => 
   const wantedName = slug(config.name ?? basename(root)) || 'team'
   const name = teamNameFor(fs, home, root, wantedName)
   const paths = teamPaths(home, root, name)
-  const secrets = createSecrets()
+  const secrets = createSecrets(proxyPasswords(env))
   const life = newController()
   const warn = (text: string): void => host.emit({ type: 'notice', level: 'warning', text })
   const disk = createDisk({ fs, redact: secrets.redact, warn }, (error) => host.end('failed', error.message))
