@@ -9,7 +9,7 @@ import { loadTeam } from '../load-team.js'
 
 interface Finding {
   check: string
-  /** A `note` is something missing that this config can do without. */
+  /** A `note` is a warning, or something missing that this config can do without. */
   status: 'ok' | 'note' | 'problem'
   text: string
 }
@@ -45,7 +45,12 @@ export async function doctor({ config, json }: { config?: string; json?: boolean
     await examine('members', async () =>
       (await diagnose()).map(({ name, model, agent, backend }) => `${name}: ${model ?? agent}, ${backend}`).join('\n'),
     )
-  for (const { name, run } of team?.checks.list() ?? []) await examine(name, () => run(AbortSignal.timeout(CHECK_MS)))
+  for (const { name, run } of team?.checks.list() ?? []) {
+    const notes: Finding[] = []
+    const warn = (text: string): void => void notes.push({ check: name, status: 'note', text })
+    await examine(name, () => run(AbortSignal.timeout(CHECK_MS), warn))
+    findings.push(...notes)
+  }
   await examine('state', () => writable(defaultHome(process.env)))
   for (const program of PROGRAMS) await examine(program.name, () => versionOf(program), program.missing)
 

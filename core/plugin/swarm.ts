@@ -51,8 +51,8 @@ export interface PluginCommand {
 /** What `swarm doctor` tries. The team is not running in this process. */
 export interface Check {
   name: string
-  /** Says what it found, or throws with the fix. It must leave nothing running. */
-  run(signal: AbortSignal): string | Promise<string>
+  /** Says what it found, or throws with the fix. `warn` adds a note, which is no failure. It must leave nothing running. */
+  run(signal: AbortSignal, warn?: (text: string) => void): string | Promise<string>
 }
 
 /** A typed key for `provide` and `use`: `const key: Service<Api> = { name: 'my-plugin' }`. */

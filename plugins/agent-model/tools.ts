@@ -9,5 +9,5 @@ export const toolsFor = (model: LanguageModelV3, tools: ToolInfo[]): LanguageMod
     description,
     inputSchema,
     // Unless told, OpenAI makes a schema strict, and the model must then fill in every optional field.
-    strict: model.provider === 'openai.responses' ? false : undefined,
+    strict: ['openai.responses', 'azure.responses'].includes(model.provider) ? false : undefined,
   }))
