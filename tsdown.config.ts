@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { createJiti } from 'jiti'
 import { defineConfig, type Rolldown, type UserConfig } from 'tsdown'
 
 const library = { index: 'index.ts', plugins: 'plugins/index.ts', testing: 'testing/index.ts' }
@@ -21,6 +22,18 @@ const plainHelp: Rolldown.Plugin = {
   resolveId: (id, importer = '') =>
     id === 'string-width' && /\/(yargs|cliui|wrap-ansi)\//.test(importer) ? '\0length' : null,
   load: (id) => (id === '\0length' ? 'export default (text) => text.length' : null),
+}
+
+/** Ships the table of prices as data, without the package that it is made from. */
+const priceTable: Rolldown.Plugin = {
+  name: 'price-table',
+  async load(id) {
+    if (!id.endsWith('/plugins/catalogue/table.ts')) return null
+    const table = await createJiti(import.meta.url, { fsCache: false }).import(id, { default: true })
+    // An import for no effect: nothing of it is bundled, but its licence is shipped.
+    return `import '@pydantic/genai-prices'\nexport default ${JSON.stringify(table)}`
+  },
+  transform: (_, id) => (id.includes('/@pydantic/genai-prices/') ? { code: '', moduleSideEffects: false } : null),
 }
 
 /** Ships the licence of each package that is bundled. */
@@ -54,7 +67,7 @@ const code: UserConfig = {
   deps: { alwaysBundle: bundled, neverBundle: ['react-devtools-core', 'ws', 'typescript'], onlyBundle: false },
   copy: ['plugins/agent-acp/gemini-policy.toml'],
   define: { 'process.env.NODE_ENV': '"production"' },
-  plugins: [plainHelp, licences],
+  plugins: [plainHelp, priceTable, licences],
 }
 const page: UserConfig = {
   ...shared,

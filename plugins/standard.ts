@@ -7,6 +7,7 @@ export const standardPlugins = (): Plugin[] => [
   p.tmuxBackend(),
   p.iterm2Backend(),
   p.modelAgent(),
+  p.catalogue(),
   p.budget(),
   p.workspaceTools(),
   p.teamTools(),

@@ -54,6 +54,7 @@ const plugins = z.custom<PluginOption[]>(Array.isArray, 'Expected a list of plug
 })
 const dollars = z.number().nonnegative()
 const count = z.int().positive()
+const rates = { input: dollars, cachedInput: dollars.optional(), cacheWrite: dollars.optional(), output: dollars }
 
 /** The settings of a model. They go with it: a member that names another model inherits none. */
 export const modelSettings = {
@@ -62,8 +63,11 @@ export const modelSettings = {
   maxOutputTokens: count.optional(),
   /** The model's context window, in tokens. */
   contextWindow: count.optional(),
-  /** Dollars a million tokens. */
-  price: options({ input: dollars, cachedInput: dollars.optional(), output: dollars }).optional(),
+  /** Dollars a million tokens. A tier's rates hold for the whole of a call whose input is `above` that many tokens. */
+  price: options({
+    ...rates,
+    tiers: z.array(options({ above: z.int().nonnegative(), ...rates })).optional(),
+  }).optional(),
 }
 
 /** The keys that mean the same in a config and in a member's spec. */

@@ -37,16 +37,13 @@ export function addUsage(a: Usage, b: Usage): Usage {
   return sum
 }
 
-// Anthropic's surcharge for writing to its five-minute cache. Leaving it out would let a bill pass its cap.
-const CACHE_WRITE_FACTOR = 1.25
-
 export function priceStep(step: StepUsage, price: MemberSpec['price']): Usage {
   const { inputTokens, outputTokens, cachedInputTokens = 0, cacheWriteTokens = 0 } = step
   const counted: Usage = { inputTokens, cachedInputTokens, outputTokens, steps: 1 }
   if (!price) return step.costUsd === undefined ? counted : { ...counted, costUsd: step.costUsd }
   const plain = Math.max(0, inputTokens - cachedInputTokens - cacheWriteTokens)
-  const input =
-    (plain + cacheWriteTokens * CACHE_WRITE_FACTOR) * price.input +
-    cachedInputTokens * (price.cachedInput ?? price.input)
-  return { ...counted, costUsd: (input + outputTokens * price.output) / 1e6 }
+  const tier = price.tiers?.toSorted((a, b) => a.above - b.above).findLast(({ above }) => inputTokens > above)
+  const { input, cachedInput = input, cacheWrite = input, output } = tier ?? price
+  const cost = plain * input + cachedInputTokens * cachedInput + cacheWriteTokens * cacheWrite + outputTokens * output
+  return { ...counted, costUsd: cost / 1e6 }
 }

@@ -1,6 +1,7 @@
-import type { MetadataExtractor, OpenAICompatibleProviderSettings } from '@ai-sdk/openai-compatible'
+import type { OpenAICompatibleProviderSettings } from '@ai-sdk/openai-compatible'
 import type { LanguageModelV3 } from '@ai-sdk/provider'
 import { alternate } from './alternate.js'
+import { openRouterUsage } from './openrouter-usage.js'
 import { openRouterReasoning } from './signatures.js'
 
 type Load = (connection: OpenAICompatibleProviderSettings, id: string) => Promise<LanguageModelV3>
@@ -16,12 +17,15 @@ interface Sent {
 
 /** `placeReasoning` moves a reply's reasoning to the field that the server reads. */
 const compatible =
-  (placeReasoning: (reply: Sent, previous?: Sent) => Sent, metadataExtractor?: MetadataExtractor): Load =>
+  (
+    placeReasoning: (reply: Sent, previous?: Sent) => Sent,
+    settings?: Partial<OpenAICompatibleProviderSettings>,
+  ): Load =>
   async (connection, id) => {
     const model = (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({
       ...connection,
       includeUsage: true,
-      metadataExtractor,
+      ...settings,
       transformRequestBody(body) {
         let previous: Sent | undefined
         const messages = (body.messages as Sent[]).map((message) =>
@@ -49,5 +53,5 @@ export const ollamaModel = compatible(({ reasoning_details: _, reasoning_content
 
 export const openRouterModel = compatible(
   ({ reasoning_content, ...reply }) => (reply.reasoning_details ? reply : { ...reply, reasoning: reasoning_content }),
-  openRouterReasoning,
+  { metadataExtractor: openRouterReasoning, convertUsage: openRouterUsage },
 )

@@ -1,9 +1,11 @@
 import * as z from 'zod'
-import { options, parseOptions, SwarmError, type Plugin, type Step } from '../../core/index.js'
+import { options, parseOptions, type Plugin, type Step } from '../../core/index.js'
+import { withCacheWrite } from '../catalogue/index.js'
 import { limits, memberLimits } from './limits.js'
 import { watchLoops } from './loops.js'
 import { limitSpawns } from './spawns.js'
 import { watchSpend } from './spend.js'
+import { requirePrice, warnOfUncounted } from './uncounted.js'
 
 const NAME = 'budget'
 const schema = options({
@@ -25,13 +27,8 @@ export const budget = (given: z.input<typeof schema> = {}): Plugin => ({
     const loopOf = watchLoops(swarm, maxExchanges)
     limitSpawns(swarm, maxSpawns)
 
-    swarm.hooks.onSpawn.tap(NAME, ({ name, agent, model, price }) => {
-      if ((team.maxCostUsd ?? perMember.maxCostUsd) && /^(model$|acp:)/.test(agent) && !price)
-        throw new SwarmError(
-          'CONFIG',
-          `maxCostUsd needs the price of ${model ?? `the model of ${name}`}. Set \`price: { input, output }\`, in USD per million tokens, or use maxTokens.`,
-        )
-    })
+    const hasCostCap = (team.maxCostUsd ?? perMember.maxCostUsd) !== undefined
+    if (hasCostCap || (team.maxTokens ?? perMember.maxTokens)) warnOfUncounted(swarm, hasCostCap)
 
     function check({ member }: Step): Promise<void> | undefined {
       const excess = excessOf(member)
@@ -46,5 +43,14 @@ export const budget = (given: z.input<typeof schema> = {}): Plugin => ({
     }
     // Tapped last, whatever the plugins' order, so that a step is checked after its wait in the model gate.
     swarm.hooks.onStart.tap(NAME, () => swarm.hooks.onStep.tap(NAME, check))
+
+    if (!hasCostCap) return undefined
+    // Tapped after the catalogue, which waits likewise for the other plugins. A cap counts cache writes even without it.
+    return Promise.resolve().then(() =>
+      swarm.hooks.onSpawn.tap(NAME, (spec) => {
+        requirePrice(spec)
+        return withCacheWrite(spec)
+      }),
+    )
   },
 })

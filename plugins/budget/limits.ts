@@ -4,7 +4,7 @@ import { options, type Usage } from '../../core/index.js'
 export const limits = {
   /** Input and output tokens, cached ones included. */
   maxTokens: z.int().positive().optional(),
-  /** Every model member then needs a `price`. */
+  /** Every model member then needs a price, from the catalogue or the config. */
   maxCostUsd: z.number().positive().optional(),
   /** Model calls. */
   maxSteps: z.int().positive().optional(),

@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest'
+import { testTeam } from '../../testing/index.js'
+import { budget } from '../index.js'
+import { outsideLead } from '../lead-mcp/seat.js'
+
+const warnings = (team) => team.events.flatMap((event) => (event.level === 'warning' ? event.text : []))
+const reporting = (usage) => ({
+  name: 'other',
+  create: () => ({
+    async turn(turn) {
+      for (let n = 0; n < 2; n++) {
+        await turn.step()
+        await turn.endStep({ usage })
+      }
+      return 'Done.'
+    },
+  }),
+})
+const none = { inputTokens: 0, outputTokens: 0 }
+const some = { inputTokens: 5, outputTokens: 5 }
+
+test.each([
+  [{ maxTokens: 999 }, none, ["team-lead is outside the budget's cap: its agent reports no usage."]],
+  [{ maxCostUsd: 1 }, some, ["team-lead is outside the budget's cap: it has no `price`, and reports no cost."]],
+  [{ maxTokens: 999 }, some, []],
+  [{ maxCostUsd: 1 }, { ...none, costUsd: 0.1 }, []],
+  [{ maxSteps: 9 }, none, []],
+])('under %j, an agent that reports %j gets the warnings %j', async (limits, usage, expected) => {
+  const team = await testTeam({ lead: { agent: reporting(usage) }, plugins: [budget(limits)] })
+  expect((await team.run('Go')).status).toBe('done')
+  expect(warnings(team)).toEqual(expected)
+})
+
+test('an outside lead is said to be outside the cap', async () => {
+  const team = await testTeam({ plugins: [budget({ maxCostUsd: 1 }), outsideLead().plugin] })
+  await team.run()
+  expect(warnings(team)).toEqual([expect.stringContaining('lead is outside')])
+})
