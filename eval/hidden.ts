@@ -30,9 +30,5 @@ export const otherRuns = (scratch: string): string[] =>
 /** Bubblewrap's arguments that make these folders look empty. */
 export const masks = (folders: string[]): string[] => folders.flatMap((folder) => ['--tmpfs', folder])
 
-export const masked = (folders: string[], argv: string[]): string[] => [
-  ...['--die-with-parent', '--dev-bind', '/', '/'],
-  ...masks(folders),
-  '--',
-  ...argv,
-]
+export const masked = (folders: string[], argv: string[]): string[] =>
+  ['--die-with-parent', '--dev-bind', '/', '/'].concat(masks(folders), '--', argv)

@@ -61,17 +61,14 @@ export async function judge(
 
 /** No network, home or sockets: only Node, the system's libraries, and the project to read. */
 function cell(dir: string, answers: string[]): string[] {
+  const system = ['/usr', '/lib', '/lib64', '/nix/store', '/etc/ld.so.cache']
   const node = [process.execPath, join(process.execPath, '../../lib')]
   return [
-    ...['--unshare-all', '--die-with-parent', '--new-session', '--dev', '/dev', '--proc', '/proc', '--tmpfs', '/tmp'],
-    ...['/usr', '/lib', '/lib64', '/nix/store', '/etc/ld.so.cache', ...node].flatMap((path) => [
-      '--ro-bind-try',
-      path,
-      path,
-    ]),
-    ...masks(answers),
-    ...['--ro-bind', dir, '/project', '--chdir', '/project', '--'],
-  ]
+    ['--unshare-all', '--die-with-parent', '--new-session', '--dev', '/dev', '--proc', '/proc', '--tmpfs', '/tmp'],
+    [...system, ...node].flatMap((path) => ['--ro-bind-try', path, path]),
+    masks(answers),
+    ['--ro-bind', dir, '/project', '--chdir', '/project', '--'],
+  ].flat()
 }
 
 function holds(path: string, text: string): boolean {

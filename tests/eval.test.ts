@@ -8,6 +8,7 @@ import { answerFolders } from '../eval/hidden.js'
 import { writeFiles } from '../eval/job.js'
 import { JOBS } from '../eval/jobs/index.js'
 import { judge } from '../eval/judge.js'
+import { parseOptions } from '../eval/options.js'
 import { modelServer, serve } from './support/model-server.js'
 import { needs } from './support/needs.js'
 import { isAlive, KEY, REPO, scratch, until } from './support/project.js'
@@ -157,8 +158,6 @@ test('Ctrl-C leaves no process and no folder', async (context) => {
 })
 
 test.for([
-  [['--model', 'local/x', '--jobs', 'page'], /--jobs has no "page". Choose from: pages, /],
-  [['--model', 'local/x', '--max-steps', '1.5'], /--max-steps takes a whole number/],
   [['--model', 'anthropic/x'], /needs a key. Set ANTHROPIC_API_KEY/],
   [['--model', 'ollama/x'], /sandbox can't run here.*apt install/s, { PATH: '/nowhere' }],
 ])('%j is refused before anything runs', async ([args, message, env]) => {
@@ -180,4 +179,17 @@ test("only the chosen provider's variables are passed on", () => {
     EVAL_API_KEY: 'own',
     https_proxy: 'proxy',
   })
+})
+
+test.for([
+  ['--model=qwen3', /Pass --model provider\/id/],
+  ['--jobs=pages,page', /--jobs has no "page". Choose from: pages, /],
+  ['--shapes=', /--shapes has no ""/],
+  ['--max-steps=1.5', /--max-steps takes a whole number/],
+  ['--max-minutes=0', /--max-minutes takes a number above 0/],
+  ['--base-url=localhost:8080', /--base-url takes a URL/],
+  ['--price=3', /--price takes dollars/],
+  ['--budget=3', /Unknown option '--budget'/],
+])('%s is a bad option', ([option, message]) => {
+  expect(() => parseOptions(['--model=local/x', option], JOBS)).toThrow(message)
 })
