@@ -17,6 +17,10 @@ export const stepOutcome = z.object({
   error: z.string().optional(),
   /** How long the provider wants to be left alone. */
   retryMs: z.number().optional(),
+  /** With `retryMs`: the fault may be this request's own, so only this member waits. */
+  isAlone: z.boolean().optional(),
+  /** Mail from the host to this member, which its next step takes. It starts no turn. */
+  note: z.string().optional(),
 })
 export type StepOutcome = z.infer<typeof stepOutcome>
 
@@ -26,6 +30,7 @@ export const hostMethods = {
   step: { params: z.object({ takeMail: z.boolean() }), result: z.object({ mail: mailEntry.optional() }) },
   endStep: { params: stepOutcome, result: nothing },
   stream: { params: z.object({ text: z.string() }), result: nothing },
+  warn: { params: z.object({ text: z.string() }), result: nothing },
   reply: { params: z.object({ parts: z.array(replyPart) }), result: nothing },
   observe: { params: z.object({ call: toolCall, description: z.string() }), result: nothing },
   compact: {

@@ -7,6 +7,7 @@ import type { MemberRuntime } from '../runtime/agent.js'
 import type { Command } from '../runtime/exec.js'
 import type { SwarmEvent } from '../team/events.js'
 import type { MemberSpec } from '../team/spec.js'
+import type { Usage } from '../team/usage.js'
 
 export type Tap<Args extends unknown[], Answer> = (...args: Args) => Answer | void | Promise<Answer | void>
 
@@ -56,11 +57,20 @@ export interface Run {
   startedAt: number
 }
 
+export interface StepEnd {
+  usage?: Usage
+  error?: string
+  /** How long the provider wants to be left alone. */
+  retryMs?: number
+  /** With `retryMs`: the fault may be this request's own, so only this member should wait. */
+  isAlone?: boolean
+}
+
 export interface Step {
   member: MemberSpec
   signal: AbortSignal
-  /** Called once, however the step ends. `retryMs` is how long the provider wants to be left alone. */
-  onEnd(listener: (outcome: { retryMs?: number }) => void): void
+  /** Called once, however the step ends. */
+  onEnd(listener: (outcome: StepEnd) => void): void
 }
 
 export const turnEnd = z.strictObject({

@@ -55,6 +55,8 @@ export interface Turn {
   endStep(outcome: StepOutcome): Promise<void>
   /** Shows text as it arrives. */
   stream(text: string): void
+  /** Warns the user. A host shows each text once, whichever members give it. */
+  warn(text: string): void
   /** Runs the calls of the last reply. Every failure is a result, and results are in the order of the calls. */
   runCalls(calls: ToolCall[]): Promise<ResultEntry[]>
   /** Notes one call in the history, and runs it. For an agent that has no replies. */

@@ -77,6 +77,7 @@ export function createTurn(
     step: async ({ takeMail = true } = {}) => (await request('step', { takeMail })).mail,
     endStep: (outcome) => request('endStep', outcome),
     stream: (text) => peer.notify('stream', { text }),
+    warn: (text) => peer.notify('warn', { text }),
     compact: (summary, keep) => request('compact', { summary, keep }),
     runCalls,
     async call(name, input = {}) {

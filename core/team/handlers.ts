@@ -3,7 +3,9 @@ import type { Decision, Inspection } from '../approvals/request.js'
 import { ended, type Handlers } from '../channel/peer.js'
 import type { HostMethods } from '../channel/protocol.js'
 import { messageOf } from '../errors.js'
+import { deliver } from '../mail/post.js'
 import { peek } from '../mail/receive.js'
+import type { StepEnd } from '../plugin/hook-types.js'
 import { callHook } from '../plugin/hooks.js'
 import { runCall, unknownTool } from '../runtime/call.js'
 import type { ExecRequest, ExecResult } from '../runtime/exec.js'
@@ -14,9 +16,10 @@ import type { Host } from './host.js'
 import { brief, restate } from './instructions.js'
 import { writeBegan, writeMail, writeReply, writeResult, writeSummary } from './journal.js'
 import type { ActiveTurn, Member } from './member.js'
-import { addUsage, priceStep, type Usage } from './usage.js'
+import { addUsage, priceStep } from './usage.js'
 
 const ALLOWED: Decision = { behavior: 'allow', decidedBy: 'access: none' }
+const warnings = new WeakMap<Host, Set<string>>()
 
 /** What the host does for one member's runtime. */
 export function hostHandlers(host: Host, member: Member): Handlers<HostMethods> {
@@ -35,15 +38,22 @@ export function hostHandlers(host: Host, member: Member): Handlers<HostMethods> 
       const ids = takeMail ? [...member.inbox.unread()].map(({ message }) => message.id) : []
       return { mail: ids.length > 0 ? writeMail(host, member, ids) : undefined }
     },
-    endStep({ reply, usage, error, retryMs }) {
+    endStep({ reply, usage, error, retryMs, isAlone, note }) {
       if (!member.turn) throw ended('The turn is over.')
       const spent = usage && priceStep(usage, member.spec.price)
       if (spent) member.progress.usage = addUsage(member.progress.usage, spent)
+      if (note) deliver(host, { to: name, text: note, delivery: 'silent' })
       if (reply) writeReply(host, member, reply)
-      endStep(host, member, { usage: spent, error, retryMs })
+      endStep(host, member, { usage: spent, error, retryMs, isAlone })
       if (retryMs !== undefined) member.activity = `backing off: ${error}`
     },
     stream: ({ text }) => host.emit({ type: 'text_delta', member: name, text }),
+    warn({ text }) {
+      const given = warnings.get(host) ?? new Set()
+      if (given.has(text)) return
+      warnings.set(host, given.add(text))
+      host.emit({ type: 'notice', level: 'warning', text })
+    },
     reply: ({ parts }) => (turnOf(member), writeReply(host, member, parts)),
     observe({ call, description }) {
       turnOf(member)
@@ -93,16 +103,13 @@ async function beginStep(host: Host, member: Member): Promise<void> {
 }
 
 /** Ends the member's step, if it has one. */
-export function endStep(
-  host: Host,
-  member: Member,
-  outcome: { usage?: Usage; error?: string; retryMs?: number },
-): void {
+export function endStep(host: Host, member: Member, outcome: StepEnd): void {
   const step = member.turn?.step
   if (!member.turn || !step) return
   member.turn.step = undefined
   member.activity = undefined
-  if (step.hasBegun) host.emit({ type: 'step_end', member: member.spec.name, ...outcome })
+  const { isAlone: _, ...shown } = outcome
+  if (step.hasBegun) host.emit({ type: 'step_end', member: member.spec.name, ...shown })
   for (const listener of step.listeners) host.guard(() => listener(outcome))
 }
 

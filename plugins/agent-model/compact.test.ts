@@ -198,6 +198,7 @@ test('a compaction frees the old history while the turn goes on', async () => {
   await takeTurn(turn, {
     spec: {},
     model: scriptedModel({ ann }),
+    server: { idleTimeoutMs: 60_000 },
     context,
     omissions: new Omissions(),
     place: createPlaces(1)(() => context.drop()),

@@ -5,6 +5,9 @@ const FIRST_GAP_SHARE = 0.9
 const NEXT_GAP_SHARE = 0.99
 const LONGEST_GAP_MS = 200
 
+/** Tells a member whose call failed the name of a model that its server has answered for. */
+export const PROVEN_MODEL = 'agent-model.proven'
+
 /** How calls go to one provider. While it has a timer, none does. */
 interface Lane {
   timer?: NodeJS.Timeout
@@ -13,10 +16,14 @@ interface Lane {
   /** Calls that were not refused, `since` the last back-off ended. */
   accepted: number
   since: number
+  /** The models that the provider has answered for, the latest last. */
+  proven: Set<string>
 }
 
 interface Waiter {
   lane: Lane
+  /** Set while the member backs off alone. */
+  timer?: NodeJS.Timeout
   enter(): void
 }
 
@@ -26,7 +33,8 @@ interface Waiter {
  */
 export function createGate(swarm: Swarm): (step: Step) => Promise<void> | undefined {
   const [retries, others] = [new Set<Waiter>(), new Set<Waiter>()]
-  const refused = new Set<string>()
+  // For how long each member whose last call was refused waits alone.
+  const refused = new Map<string, number>()
   const lanes = new Map<string, Lane>()
   let free = swarm.config.maxConcurrentCalls
 
@@ -36,7 +44,7 @@ export function createGate(swarm: Swarm): (step: Step) => Promise<void> | undefi
       for (const waiter of queue) {
         if (free === 0) return
         const { lane } = waiter
-        if (lane.timer) continue
+        if (lane.timer || waiter.timer) continue
         queue.delete(waiter)
         free--
         lane.accepted++
@@ -74,25 +82,42 @@ export function createGate(swarm: Swarm): (step: Step) => Promise<void> | undefi
     })
   }
 
-  return ({ member, onEnd }) => {
-    if (member.agent !== 'model') return undefined
-    const [provider = ''] = (member.model ?? '').split('/')
-    const lane = lanes.get(provider) ?? { pausedUntil: 0, gapMs: 0, accepted: 0, since: Date.now() }
+  return ({ member: { agent, name, model = '' }, onEnd }) => {
+    if (agent !== 'model') return undefined
+    const [provider = ''] = model.split('/')
+    const lane = lanes.get(provider) ?? { pausedUntil: 0, gapMs: 0, accepted: 0, since: Date.now(), proven: new Set() }
     lanes.set(provider, lane)
-    const queue = refused.delete(member.name) ? retries : others
-    return new Promise((enter) => {
-      const waiter = { lane, enter }
+    const aloneMs = refused.get(name)
+    const queue = refused.delete(name) ? retries : others
+    const entered = new Promise<void>((enter) => {
+      const waiter: Waiter = { lane, enter }
+      if (aloneMs)
+        waiter.timer = setTimeout(() => {
+          waiter.timer = undefined
+          admit()
+        }, aloneMs).unref()
       queue.add(waiter)
-      onEnd(({ retryMs }) => {
+      onEnd(({ usage, error, retryMs, isAlone }) => {
+        clearTimeout(waiter.timer)
         if (!queue.delete(waiter)) free++
+        if (usage && !error) {
+          lane.proven.delete(model)
+          lane.proven.add(model)
+        }
         if (retryMs !== undefined) {
           lane.accepted--
-          refused.add(member.name)
-          pause(provider, lane, retryMs)
+          refused.set(name, isAlone ? retryMs : 0)
+          if (!isAlone) pause(provider, lane, retryMs)
         }
         admit()
       })
       admit()
+    })
+    if (queue === others) return entered
+    return entered.then(async () => {
+      // Another model is the better witness, since the fault may lie with this one.
+      const proven = [...lane.proven].findLast((other) => other !== model) ?? (lane.proven.has(model) && model)
+      if (proven) await swarm.members.request(name, PROVEN_MODEL, proven)
     })
   }
 }

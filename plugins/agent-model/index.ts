@@ -1,31 +1,40 @@
 import * as z from 'zod'
 import { options, parseOptions, type Plugin } from '../../core/index.js'
+import type { Server } from './call.js'
 import { Context } from './context.js'
-import { createGate } from './gate.js'
+import { createGate, PROVEN_MODEL } from './gate.js'
 import { takeTurn } from './loop.js'
 import { Omissions } from './omissions.js'
 import { createPlaces } from './places.js'
 import { createModels, providerSettings } from './providers.js'
 
 const LEAST_PLACES = 64
+const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 const schema = options({
   /** OpenAI-compatible servers, by the name that goes before the slash. A built-in name changes that provider's settings. */
   providers: z.record(z.string().regex(/^[\w-]+$/), providerSettings).default({}),
+  /** How long a model call may go without any part of its reply, before it is made again. Default: 10 minutes. */
+  idleTimeoutMs: z.int().positive().max(LONGEST_TIMER_MS).default(600_000),
 })
 
 /** Takes members' turns with a language model. */
 export const modelAgent = (given: z.input<typeof schema> = {}): Plugin => ({
   name: 'agent-model',
   apply(swarm) {
-    const models = createModels(swarm, parseOptions('modelAgent', schema, given).providers)
+    const { providers, idleTimeoutMs } = parseOptions('modelAgent', schema, given)
+    const models = createModels(swarm, providers)
     const placeFor = createPlaces(Math.max(swarm.config.maxConcurrentCalls, LEAST_PLACES))
     swarm.hooks.onStep.tap('agent-model', createGate(swarm))
     swarm.agents.add({
       name: 'model',
       check: ({ model }) => models.check(model),
       // An idle member loads no provider package.
-      create({ spec }) {
+      create({ spec, serve }) {
+        const server: Server = { idleTimeoutMs }
+        serve(PROVEN_MODEL, (name) => {
+          server.provenModel = () => models.load(z.string().parse(name))
+        })
         const gauge = { ratio: 1 }
         const omissions = new Omissions()
         return {
@@ -33,7 +42,7 @@ export const modelAgent = (given: z.input<typeof schema> = {}): Plugin => ({
             const context = new Context(turn, spec, gauge)
             const place = placeFor(() => context.drop())
             const model = await models.load(spec.model)
-            return takeTurn(turn, { spec, model, context, omissions, place }).finally(place.leave)
+            return takeTurn(turn, { spec, model, server, context, omissions, place }).finally(place.leave)
           },
         }
       },

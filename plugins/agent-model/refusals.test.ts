@@ -125,10 +125,11 @@ test("a teammate's filtered reply is reported to the lead", async () => {
   expect(sent.at(-1)).toContain('content filter')
 })
 
-test("a lead's last words say that they were cut off", async () => {
-  const { run } = await teamWith([says('Half of', 'length')])
+test("a lead's last words are asked for again if they were cut off, and its history says that they were", async () => {
+  const { run, sent } = await teamWith([says('Half of', 'length'), says('Whole.')])
 
-  expect((await run('Go')).text).toMatch(/^Half of\n\[.*cut off/)
+  expect((await run('Go')).text).toBe('Whole.')
+  expect(sent[1]).toMatch(/Half of\\n\[.*cut off/)
 })
 
 test('a reply that ends in an error is paid for and asked for again, three times in a row at most', async () => {

@@ -2,7 +2,7 @@ import type { HistoryEntry } from '../../core/index.js'
 
 /** Sizes are in characters. This is a guess, which the provider's own count corrects. */
 export const CHARS_PER_TOKEN = 4
-const IMAGE_CHARS = 1500 * CHARS_PER_TOKEN
+export const IMAGE_CHARS = 1500 * CHARS_PER_TOKEN
 const FRAME_CHARS = 40
 const SHORTEST_CUT = 200
 
