@@ -39,10 +39,10 @@ function contextWarning(
   { own, loaded, trained }: { own?: number; loaded?: number; trained: number },
 ): string | undefined {
   const size = own ?? loaded
-  const small = (tokens: number): string => `${id} has a context of ${tokens} tokens, which a member soon fills.`
   if (trained < SMALL_CONTEXT && trained <= (size ?? Infinity))
-    return `${small(trained)} It takes no more: use another model, or set \`contextWindow: ${trained}\`.`
+    return `${id} takes a context of at most ${trained} tokens, which a member soon fills.\nUse another model, or set both OLLAMA_CONTEXT_LENGTH and \`contextWindow\` to that.`
   if (!size) return `${id} is not loaded, so Ollama does not tell its context, which may be only 4096 tokens.\n${RAISE}`
   if (size >= SMALL_CONTEXT) return undefined
-  return `${small(size)}\n${own ? 'Raise num_ctx in its Modelfile, and set `contextWindow` to the same.' : RAISE}`
+  const fix = own ? 'Raise num_ctx in its Modelfile, and set `contextWindow` to the same.' : RAISE
+  return `${id} has a context of ${size} tokens, which a member soon fills.\n${fix}`
 }

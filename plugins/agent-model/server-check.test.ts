@@ -104,9 +104,11 @@ test('a listed name is always served, and a model is always offered in its place
 test.each([
   ['openai/m', '/v1/models', 401, `Incorrect API key: ${KEY}`],
   ['google/m', '/v1/models', 400, 'API key not valid.'],
+  ['llama/m', '/props', 401, 'Invalid API Key'],
   ['openrouter/m', '/v1/key', 401, 'User not found.'],
 ])('a key refused for %s is a problem, and is not shown', async (model, path, status, message) => {
-  const { problem } = await checkOn(model, { '/v1/models': list('m'), [path]: [status, { error: { message } }] })
+  const open = list({ id: 'm', owned_by: model === 'llama/m' ? 'llamacpp' : 'system' })
+  const { problem } = await checkOn(model, { '/v1/models': open, [path]: [status, { error: { message } }] })
 
   expect(problem).toMatch(/refused the key from providers\.\w+\.apiKey/)
   expect(problem).not.toContain(KEY)
@@ -155,7 +157,7 @@ test.each([
   [{}, loadedWith(4096), /4096 tokens.*OLLAMA_CONTEXT_LENGTH/s],
   [{}, { models: [] }, /not loaded/],
   [{ parameters: 'stop "x"\nnum_ctx     8192' }, { models: [] }, /8192 tokens.*num_ctx/s],
-  [{ model_info: { 'llama.context_length': 2048 } }, { models: [] }, /2048 tokens.*takes no more/],
+  [{ model_info: { 'llama.context_length': 2048 } }, { models: [] }, /at most 2048 tokens/],
   [{}, loadedWith(65_536), /^$/],
   [{ remote_host: 'https://example.com' }, { models: [] }, /^$/],
 ])("Ollama's context, from %j and %j", async (show, ps, note) => {

@@ -35,6 +35,8 @@ async function examine(server: Server, ids: string[], ask: Ask, warn: Doctor['wa
       warn(`${baseURL} did not list its models. HTTP ${list.status}: ${list.text}`)
     return unchecked
   }
+  // llama-server lists for anybody too, but wants the key for its settings.
+  if (list.some(({ owned_by }) => owned_by === 'llamacpp')) await ask('../props')
   const kind = list.some(({ owned_by }) => owned_by === 'library') ? 'ollama' : name
   // Azure is called by a deployment's name, which it does not list. Some gateways list nothing, and serve much.
   if (hostname.endsWith('.azure.com') || (list.length === 0 && kind !== 'ollama')) return unchecked
