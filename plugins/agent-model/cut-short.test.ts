@@ -3,7 +3,7 @@ import { memfs } from 'memfs'
 import { createTeam } from 'swarmup'
 import { modelAgent } from 'swarmup/plugins'
 import { call, say, testTeam } from 'swarmup/testing'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { serve } from '../../tests/support/model-server.js'
 
 const says = (content, finish_reason = 'stop') => ({ delta: { content }, finish_reason })
@@ -120,4 +120,19 @@ test('a turn whose history ends in a cut-off reply goes on, even if the note aft
 
   expect(await team.run('Go')).toMatchObject({ status: 'done', text: 'Whole.' })
   expect(steps).toBe(3)
+})
+
+test("a lead's silence at a notice leaves its last words as the result", async () => {
+  const team = await testTeam({
+    scripts: {
+      lead: thenSilent(call('SpawnTeammate', { name: 'ann', prompt: 'Look' }), say('Ann looks.')),
+      ann: async () => {
+        await vi.waitFor(() => expect(team.model.requests('lead')).toHaveLength(2))
+        throw { statusCode: 401, message: 'Wrong key' }
+      },
+    },
+  })
+
+  expect((await team.run('Go')).text).toBe('Ann looks.')
+  expect(team.model.requests('lead')).toHaveLength(3)
 })

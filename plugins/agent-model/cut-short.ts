@@ -70,9 +70,11 @@ function isWaiting(all: HistoryEntry[]): 'yes' | 'maybe' | 'no' {
   const lastWord = entries.findLastIndex((entry) => entry.kind === 'reply' && !entry.parts.some(isCall))
   const turn = entries.slice(lastWord + 1)
   const unanswered = turn.slice(turn.findLastIndex(({ kind }) => kind === 'reply') + 1)
-  const senders = unanswered.flatMap((entry) =>
-    entry.kind === 'mail' ? entry.messages.flatMap(({ from, delivery }) => (delivery === 'silent' ? [] : from)) : [],
-  )
+  const mail = unanswered.flatMap((entry) => (entry.kind === 'mail' ? entry.messages : []))
+  // The lead's notices are news of its teammates. A teammate's may be a job, such as a task that is ready.
+  const senders = mail
+    .filter(({ from, to, delivery }) => delivery !== 'silent' && !(from === HOST && to === LEAD))
+    .map(({ from }) => from)
   if (senders.includes(USER)) return 'no'
   if (!turn.some(({ kind }) => kind === 'result')) {
     // The lead's first mail is a job. A later one may be only thanks.
