@@ -81,8 +81,6 @@ async function prepare(job: Job, setup: Setup, providerEnv: NodeJS.ProcessEnv) {
 
   writeFiles(setup.scratch, {
     'home/.gitconfig': '[user]\nname = eval\nemail = eval@example.com\n',
-    // npm's check for a newer npm would count as a prompt.
-    'home/.npmrc': 'update-notifier=false\n',
     'setup.mjs': `export default ${JSON.stringify(setup, null, 2)}\n`,
   })
   writeFiles(how.cwd, {

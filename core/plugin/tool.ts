@@ -65,6 +65,13 @@ export function infoOf(tool: Tool): ToolInfo {
   return info
 }
 
+/** A tool's arguments in a line, for a model that got them wrong. */
+export function argumentsOf(tool: Tool): string {
+  const { properties = {}, required = [] } = infoOf(tool).inputSchema as { properties?: object; required?: string[] }
+  const names = Object.keys(properties).map((name) => (required.includes(name) ? name : `${name} (optional)`))
+  return names.join(', ') || 'no arguments'
+}
+
 export const toolsFor = (tools: Map<string, Tool>, member: MemberSpec): Tool[] =>
   [...tools.values()].filter(
     (tool) =>

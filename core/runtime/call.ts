@@ -2,7 +2,7 @@ import type { Decision, Inspection } from '../approvals/request.js'
 import { problemsOf, suggest } from '../config/options.js'
 import { messageOf, SwarmError } from '../errors.js'
 import { callHook } from '../plugin/hooks.js'
-import type { Tool, ToolContext } from '../plugin/tool.js'
+import { argumentsOf, type Tool, type ToolContext } from '../plugin/tool.js'
 import { toolResult, type ToolCall, type ToolResult } from '../store/entry.js'
 import type { Host } from '../team/host.js'
 import type { MemberSpec } from '../team/spec.js'
@@ -40,7 +40,10 @@ export async function inspect(
     )
   const parsed = tool.input.safeParse(input ?? {})
   if (!parsed.success)
-    throw new SwarmError('BAD_CALL', `Wrong arguments for ${tool.name}. ${problemsOf(parsed.error).join('; ')}`)
+    throw new SwarmError(
+      'BAD_CALL',
+      `Wrong arguments for ${tool.name}. ${problemsOf(parsed.error).join('; ')}\nIt takes ${argumentsOf(tool)}.`,
+    )
   const call: Inspection = {
     kind: 'permission',
     toolName: tool.name,

@@ -3,7 +3,7 @@ import { runCleanUps, type CleanUp } from '../clean-ups.js'
 import { messageOf } from '../errors.js'
 import { callHook } from '../plugin/hooks.js'
 import type { Host } from '../team/host.js'
-import { ignore } from '../waiting.js'
+import { ignore, settlesWithin } from '../waiting.js'
 import type { MemberRuntime } from './agent.js'
 import { captureOutput, type Output } from './output.js'
 
@@ -24,6 +24,8 @@ export const execParams = z.object({
   timeoutMs: z.number().positive().optional(),
   /** Returns at once. The output goes to `logPath`, and the program ends with the member. */
   background: z.boolean().optional(),
+  /** How long to wait for a `background` program. One that ends by then gives its code and output, and no `logPath`. */
+  waitMs: z.number().positive().optional(),
   /** Skips `onExec`. Only for a plugin's own fixed commands, never for what a model or a repo can shape. */
   trusted: z.boolean().optional(),
 })
@@ -75,6 +77,8 @@ export function createExec(host: Host, member: Omit<MemberRuntime, 'exec'>): Exe
     const ending = new AbortController()
     const exited = start(request, output, ending)
     if (request.background) {
+      if (request.waitMs && (await settlesWithin(exited, request.waitMs)))
+        return { exitCode: await exited, output: output.finish(), timedOut: false }
       void exited
         .then((code) => `[exit code ${code}]`, messageOf)
         .then((last) => (output.write(`\n${last}\n`), output.finish()))

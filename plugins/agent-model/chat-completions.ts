@@ -1,6 +1,5 @@
 import type { OpenAICompatibleProviderSettings } from '@ai-sdk/openai-compatible'
 import type { LanguageModelV3 } from '@ai-sdk/provider'
-import { alternate } from './alternate.js'
 import { openRouterUsage } from './openrouter-usage.js'
 import { openRouterReasoning } from './signatures.js'
 
@@ -21,8 +20,8 @@ const compatible =
     placeReasoning: (reply: Sent, previous?: Sent) => Sent,
     settings?: Partial<OpenAICompatibleProviderSettings>,
   ): Load =>
-  async (connection, id) => {
-    const model = (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({
+  async (connection, id) =>
+    (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({
       ...connection,
       includeUsage: true,
       ...settings,
@@ -34,10 +33,6 @@ const compatible =
         return { ...body, messages }
       },
     })(id)
-    const doStream = model.doStream.bind(model)
-    model.doStream = (request) => doStream({ ...request, prompt: alternate(request.prompt) })
-    return model
-  }
 
 // Once a model has reasoned before a call, DeepSeek wants the field on each reply up to the next user message.
 export const chatModel = compatible(({ reasoning_details: _, ...reply }, previous) =>

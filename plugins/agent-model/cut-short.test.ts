@@ -33,6 +33,8 @@ const CUT_SHORT = Object.entries({
   'is only reasoning': { delta: { reasoning_content: 'Hm.' }, finish_reason: 'stop' },
   'ends at the output limit': says('First I will', 'length'),
   'ends in UNEXPECTED_TOOL_CALL': says('Let me', 'UNEXPECTED_TOOL_CALL'),
+  'holds a call in tags': says('<tool_call>[{"name": "Read", "arguments": {"file_path": "a"}]</tool_call>'),
+  'holds a call as JSON': says('I will read it.\n```json\n{"name": "Read", "arguments": {"file_path": "a"}}\n```'),
   'ends in OTHER': says('Let me', 'OTHER'),
 })
 
@@ -135,4 +137,13 @@ test("a lead's silence at a notice leaves its last words as the result", async (
 
   expect((await team.run('Go')).text).toBe('Ann looks.')
   expect(team.model.requests('lead')).toHaveLength(3)
+})
+
+test.each([
+  'The parser now takes `<tool_call>{"name": "Read", "arguments": {}}</tool_call>` too.',
+  '{"name": "build", "arguments": ["--release"]}',
+])('closing words may quote a call: %s', async (text) => {
+  const { run } = await leadWith([says(text)])
+
+  expect(await run('Go')).toMatchObject({ status: 'done', text })
 })

@@ -1,4 +1,4 @@
-import { HOST, LEAD, textOf, USER, type HistoryEntry, type ReplyPart } from '../../core/index.js'
+import { HOST, LEAD, textOf, USER, type HistoryEntry, type ReplyPart, type ToolInfo } from '../../core/index.js'
 import type { Reply } from './reply.js'
 
 export interface Cut {
@@ -26,6 +26,11 @@ const CUTS = {
     note: 'Your reply was empty. If work is left, make your next tool call. If you have finished, or are waiting for someone, say so in a line.',
     reason: "The last was empty. Check that the model can call tools and that the server's context is large enough.",
   },
+  written: {
+    mark: '[This tool call was only text, and did not run.]',
+    note: 'Your reply held a tool call as text, so nothing ran. Make it again as a real tool call, with valid JSON arguments.',
+    reason: "The last held a tool call as text. Check that the server's chat template parses this model's tool calls.",
+  },
 } satisfies Record<string, Cut>
 
 // Provider packages call these "other", as they do the harmless `eos` of some local servers.
@@ -40,6 +45,7 @@ export function cutOf(
   { parts, finish, rawFinish = '' }: Reply,
   entries: HistoryEntry[],
   wasAsked: boolean,
+  tools: ToolInfo[],
 ): Cut | undefined {
   const isAtLimit = finish === 'length' || rawFinish === 'model_length'
   const calls = parts.filter((part) => part.type === 'call')
@@ -48,10 +54,19 @@ export function cutOf(
   if (isAtLimit) return CUTS.limit
   if (STOPPED.test(rawFinish)) return CUTS.stopped
   const text = textOf(parts).trim()
+  if (endsInCall(text, tools)) return CUTS.written
   // A small model may copy the mark from its history.
   if (text && text !== CUTS.empty.mark) return undefined
   const waits = isWaiting(entries)
   return waits === 'yes' || (waits === 'maybe' && wasAsked) ? undefined : CUTS.empty
+}
+
+/** Servers pass on as text a call that they can't parse. Prose that only quotes a call goes on after it. */
+function endsInCall(text: string, tools: ToolInfo[]): boolean {
+  const end = text.replace(CUTS.written.mark, '').slice(-40).trimEnd()
+  if (/<\/(tool_call|function|function_calls|invoke)>$/.test(end)) return true
+  const name = /"name":\s*"([\w-]+)",\s*"(?:arguments|parameters)":/.exec(text)?.[1]
+  return /[}\]]\s*(```)?$/.test(end) && tools.some((tool) => tool.name === name)
 }
 
 /** A reply without calls, as the history keeps it. Providers refuse reasoning that was broken off, and ids that refer to it. */

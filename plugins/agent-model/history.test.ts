@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { alternate } from './alternate.js'
 import { chatModel, ollamaModel, openRouterModel } from './chat-completions.js'
 import { Omissions } from './omissions.js'
 import { toMessages } from './prompt.js'
@@ -14,7 +15,7 @@ async function exchange(load, messages, deltas = []) {
     return new Response(choices.map((choice) => `data: ${JSON.stringify({ choices: [choice] })}\n\n`).join(''))
   }
   const model = await load({ name: 'local', baseURL: 'http://127.0.0.1/v1', fetch }, 'any')
-  const { stream } = await model.doStream({ prompt: [{ role: 'system', content: 'Work.' }, ...messages] })
+  const { stream } = await model.doStream({ prompt: alternate([{ role: 'system', content: 'Work.' }, ...messages]) })
   const { parts } = await readReply(stream, () => {})
   return { sent, reply: fromDisk({ kind: 'reply', at: 0, parts }) }
 }

@@ -79,7 +79,7 @@ export async function takeTurn(turn: Turn, { spec, model, server, context, omiss
       if (spec.isLead) throw new SwarmError('MODEL', `${spec.model}: ${FILTERED}`)
       return `[${FILTERED}]`
     }
-    const cut = cutOf(reply, context.entries, cuts > 0)
+    const cut = cutOf(reply, context.entries, cuts > 0, turn.tools)
     cuts = cut ? cuts + 1 : 0
     const calls = reply.parts.filter((part) => part.type === 'call')
     // A call that was cut off gets an error for its result, and needs no note.

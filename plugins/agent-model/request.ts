@@ -5,6 +5,7 @@ import type {
   SharedV3ProviderOptions,
 } from '@ai-sdk/provider'
 import type { MemberSpec, Turn } from '../../core/index.js'
+import { alternate } from './alternate.js'
 import { toolsFor } from './tools.js'
 
 const ANTHROPIC_CACHE_POINT = { anthropic: { cacheControl: { type: 'ephemeral' } } }
@@ -27,7 +28,13 @@ export function requestsFor(
   return (instructions, messages) => {
     const prompt: LanguageModelV3Message[] = [{ role: 'system', content: instructions }, ...messages]
     if (cachePoint) markCachePoints(prompt, cachePoint)
-    return { prompt, tools, providerOptions, maxOutputTokens: spec.maxOutputTokens, abortSignal: turn.signal }
+    return {
+      prompt: model.provider.endsWith('.chat') ? alternate(prompt) : prompt,
+      tools,
+      providerOptions,
+      maxOutputTokens: spec.maxOutputTokens,
+      abortSignal: turn.signal,
+    }
   }
 }
 

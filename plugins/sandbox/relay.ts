@@ -95,6 +95,8 @@ export function startRelay(swarm: Swarm, dir: string, allowDomains: string[], si
           PATH,
           SWARM_PATH: command.env.PATH ?? PATH,
           npm_config_cache: join(tempIn(dir), 'npm'),
+          // With its new cache, npm would ask its registry for news of itself at every `npm test`.
+          npm_config_update_notifier: 'false',
         },
       }
     },

@@ -3,11 +3,13 @@ import type { Tool } from '../../core/index.js'
 
 const DEFAULT_TIMEOUT_MS = 120_000
 const MAX_TIMEOUT_MS = 3_600_000
+// Models put quick commands in the background too, and a server may fail as it starts. Neither should pass for running.
+const START_MS = 1500
 
 const input = z.object({
-  command: z.string().min(1),
+  command: z.string().min(1).describe('A shell line, such as: npm test'),
   timeout: z.number().positive().max(MAX_TIMEOUT_MS).optional().describe('Milliseconds. Default 120000'),
-  background: z.boolean().optional().describe('For servers: returns at once, and writes to a log'),
+  background: z.boolean().optional().describe('Only for servers and watchers: leaves it running, and writes to a log'),
 })
 
 // Nobody is there to answer a prompt, page or edit.
@@ -28,10 +30,13 @@ export const bashTool: Tool<z.infer<typeof input>> = {
   side: 'runtime',
   describe: ({ command }) => command,
   async run({ command, timeout = DEFAULT_TIMEOUT_MS, background }, { exec, signal }) {
-    const request = { argv: ['bash', '-c', command], env: UNATTENDED }
-    if (background)
-      return `Started. It ends when you stop. Its output goes to ${(await exec({ ...request, background })).logPath}`
-    const { exitCode, output, timedOut } = await exec({ ...request, timeoutMs: timeout, signal })
+    const how = background ? { background, waitMs: START_MS } : { timeoutMs: timeout, signal }
+    const { exitCode, output, timedOut, logPath } = await exec({
+      argv: ['bash', '-c', command],
+      env: UNATTENDED,
+      ...how,
+    })
+    if (logPath) return `Started. It ends when you stop. Its output goes to ${logPath}`
     if (exitCode === 0 && !timedOut) return output || '(no output)'
     const ending = timedOut
       ? `Timed out after ${timeout} ms, and was killed`

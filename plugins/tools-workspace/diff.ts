@@ -1,4 +1,4 @@
-import { relative } from 'node:path'
+import { dirname, relative } from 'node:path'
 import { isInside, type FileSystem, type PermissionRequest } from '../../core/index.js'
 import { applyEdit, editInput } from './edit.js'
 import { statFile } from './file.js'
@@ -28,7 +28,7 @@ export async function describeChange(
 
 function versions(fs: FileSystem, path: string, input: Record<string, unknown>): [string, string] {
   try {
-    statFile(fs, path)
+    statFile(fs, path, dirname(path))
     const before = fs.readFileSync(path, 'utf8')
     return [before, typeof input.content === 'string' ? input.content : applyEdit(before, editInput.parse(input)).text]
   } catch {

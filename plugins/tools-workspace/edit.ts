@@ -5,11 +5,13 @@ import { changedSinceSeen, filePath, noteSeen, statFile } from './file.js'
 
 export const editInput = z.object({
   file_path: filePath,
-  old_string: z.string().min(1),
-  new_string: z.string(),
+  old_string: z.string().min(1).describe('The text to replace, as it stands in the file'),
+  new_string: z.string().describe('The text to put in its place'),
   replace_all: z.boolean().optional(),
 })
 type Input = z.infer<typeof editInput>
+
+const MAX_SHOWN_CHARS = 500
 
 export const editTool = (fs: FileSystem): Tool<Input> => ({
   name: 'Edit',
@@ -20,22 +22,31 @@ export const editTool = (fs: FileSystem): Tool<Input> => ({
   paths: ({ file_path }) => [file_path],
   describe: ({ file_path }) => `Edit ${file_path}`,
   run(input, { member, paths: [path = ''] }) {
-    const stats = statFile(fs, path)
+    const stats = statFile(fs, path, member.cwd)
     const bytes = fs.readFileSync(path)
     if (!isUtf8(bytes)) throw new Error(`${input.file_path} is not UTF-8, and an edit would damage it.`)
-    const { text, count } = applyEdit(bytes.toString(), input)
+    const { text, count, firstAt } = applyEdit(bytes.toString(), input)
     fs.writeFileSync(path, text)
     // An edit does not show the member what someone else changed.
     if (!changedSinceSeen(member, path, stats)) noteSeen(member, path, fs.statSync(path))
-    return `Edited ${input.file_path}${count > 1 ? ` in ${count} places` : ''}.`
+    if (count > 1) return `Edited ${input.file_path} in ${count} places.`
+    // A model that can't see its change is apt to make it again.
+    const shown = linesAt(text, firstAt, input.new_string.length)
+    return `Edited ${input.file_path}. The change is saved.${shown.length > MAX_SHOWN_CHARS ? '' : ` It now reads:\n${shown}`}`
   },
 })
+
+/** The whole lines that hold a part of a text. */
+function linesAt(text: string, start: number, length: number): string {
+  const end = text.indexOf('\n', start + Math.max(length - 1, 0))
+  return text.slice(text.slice(0, start).lastIndexOf('\n') + 1, end < 0 ? undefined : end).trimEnd()
+}
 
 /** Line ends need not match. New lines get the line end of the place that they go to, and the rest is untouched. */
 export function applyEdit(
   original: string,
   { file_path, old_string, new_string, replace_all }: Input,
-): { text: string; count: number } {
+): { text: string; count: number; firstAt: number } {
   const plain = (text: string): string => text.replaceAll('\r\n', '\n')
   const [first = '', ...rest] = plain(original).split(plain(old_string))
   if (rest.length === 0) throw new Error(`old_string is not in ${file_path}. Read the file, and copy the text exactly.`)
@@ -50,6 +61,7 @@ export function applyEdit(
     return original.slice(start, at)
   }
   let text = advance(first.length)
+  const firstAt = at
   const oldLength = plain(old_string).length
   let lineEnd = -1
   for (const between of rest) {
@@ -59,5 +71,5 @@ export function applyEdit(
       (original[lineEnd - 1] === '\r' ? plain(new_string).replaceAll('\n', '\r\n') : plain(new_string)) +
       advance(between.length)
   }
-  return { text, count: rest.length }
+  return { text, count: rest.length, firstAt }
 }

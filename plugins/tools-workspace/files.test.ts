@@ -141,3 +141,16 @@ test('an edit is asked with its diff, and members are given AGENTS.md', async ()
   expect(details).toEqual(['--- a\n@@ line 1 @@\n one\n-two\n+2'])
   expect(team.model.requests('lead')[0].instructions).toContain('AGENTS.md\nUse tabs.\nBe brief.')
 })
+
+test('a guessed path is answered with the likely file, and an edit with the lines as they now are', async () => {
+  const { results } = await play(
+    { 'src/cart.js': 'one\nsum + cents\nthree\n' },
+    call('Read', { file_path: '/project/shop/src/cart.js' }),
+    call('Edit', { file_path: 'src/cart.js', old: 'cents' }),
+    call('Edit', { file_path: 'src/cart.js', old_string: 'cents', new_string: 'cents * n' }),
+  )
+
+  expect(results[0]).toContain('Did you mean "src/cart.js"?')
+  expect(results[1]).toContain('It takes file_path, old_string, new_string, replace_all (optional).')
+  expect(results[2]).toMatch(/It now reads:\nsum \+ cents \* n$/)
+})

@@ -8,6 +8,8 @@ import { readTool } from './read.js'
 import { webFetchTool } from './web-fetch.js'
 import { writeTool } from './write.js'
 
+const ACTING = `# Acting
+You act only through tool calls: code or commands in your text are not run. Read a file before you change it, and check the result after.`
 const MAX_AGENTS_MD_CHARS = 32_000
 
 /** The tools with which members read, change and run things. */
@@ -22,6 +24,7 @@ export const workspaceTools = (): Plugin => ({
     swarm.tools.add(grepTool(swarm))
     swarm.tools.add(bashTool)
     swarm.tools.add(webFetchTool(swarm.system))
+    swarm.instructions.add(() => ACTING)
     swarm.instructions.add(() => projectInstructions(swarm))
     swarm.hooks.onAsk.tap('tools-workspace', async (question, request) => ({
       ...question,

@@ -41,6 +41,11 @@ test('a command returns when its shell exits, and what it left running ends with
   expect(pids.map(isAlive)).toEqual([false, false])
 })
 
+test('a background command that ends at once gives its output and code', () =>
+  asLead(async (bash) => {
+    expect(await bash('echo no port; exit 3', { background: true })).toBe('no port\n\n[Exit code 3]')
+  }))
+
 test('a time-out kills children that ignore SIGTERM', () =>
   asLead(async (bash) => {
     const text = await bash('trap "" TERM; sleep 100 & echo $!; wait', { timeout: 1000 })

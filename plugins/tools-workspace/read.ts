@@ -26,7 +26,7 @@ export const readTool = (fs: FileSystem): Tool<z.infer<typeof input>> => ({
   paths: ({ file_path }) => [file_path],
   describe: ({ file_path }) => `Read ${file_path}`,
   run({ offset, limit }, { member, paths: [path = ''] }) {
-    const stats = statFile(fs, path)
+    const stats = statFile(fs, path, member.cwd)
     const bytes = fs.readFileSync(path)
     noteSeen(member, path, stats)
     if (!isBinary(bytes)) return page(decoder.decode(bytes), offset || 1, limit ?? Infinity)

@@ -27,6 +27,7 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
     const places = placesOf(swarm.system.fs, swarm.name, swarm.paths)
     const landing = new Landing(swarm, places, setup)
     const isDeclared = swarm.config.worktree || swarm.config.members.some(({ worktree }) => worktree)
+    const isInUse = (): boolean => swarm.members.list().some(({ name }) => swarm.members.get(name).spec.worktree)
     let checked: Promise<string> | undefined
     // A refusal is not kept, since the user may mend its cause while the team runs.
     const check = (): Promise<string> =>
@@ -48,8 +49,15 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
     )
     swarm.hooks.onMemberStart.tap(NAME, (member) => serveReplica(swarm, member))
     swarm.instructions.add((member) =>
-      isDeclared || member.worktree || (member.isLead && places.repo) ? instructions(member, places) : undefined,
+      isDeclared || member.worktree || (member.isLead && isInUse()) ? instructions(member, places) : undefined,
     )
+    // The lead's instructions are fixed by the time that it spawns the team's first worktree.
+    let isLeadTold = isDeclared
+    swarm.hooks.onTurnStart.tap(NAME, async ({ worktree }) => {
+      if (!worktree || isLeadTold) return
+      isLeadTold = true
+      await swarm.send({ to: LEAD, text: instructions(swarm.members.get(LEAD).spec, places), delivery: 'silent' })
+    })
     tapHandovers(swarm, landing, places)
 
     const notice = (text: string): void => swarm.emit({ type: 'notice', level: 'info', text })
