@@ -16,7 +16,11 @@ async function exchange(load, messages, deltas = []) {
   }
   const model = await load({ name: 'local', baseURL: 'http://127.0.0.1/v1', fetch }, 'any')
   const { stream } = await model.doStream({ prompt: alternate([{ role: 'system', content: 'Work.' }, ...messages]) })
-  const { parts } = await readReply(stream, () => {})
+  const { parts } = await readReply(
+    stream,
+    () => {},
+    () => {},
+  )
   return { sent, reply: fromDisk({ kind: 'reply', at: 0, parts }) }
 }
 
