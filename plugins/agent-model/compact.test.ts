@@ -179,7 +179,7 @@ test('a compaction frees the old history while the turn goes on', async () => {
   ]
   const turn = {
     instructions: 'You are ann ',
-    tools: [{ name: 'Read' }],
+    tools: [{ name: 'Read', inputSchema: {} }],
     history: async () => stored.shift()(),
     runCalls: async () => [],
     compact: async () => ({ instructions: 'You are ann ' }),
