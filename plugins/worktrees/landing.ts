@@ -120,6 +120,23 @@ export class Landing {
     return Number(await this.#checkouts.repo.attempt('rev-list', '--count', unmerged)) > 0
   }
 
+  /** Runs git in a member's worktree on the host. */
+  git(name: string): Git {
+    return this.#checkouts.git(name)
+  }
+
+  /** Whether a member has work that `all` lacks, in its worktree or, if that is gone, on its branch. */
+  hasUnlanded(name: string): Promise<boolean> {
+    return this.#inOrder(name, async () => {
+      const [all, own] = [ALL, name].map((each) => `refs/heads/${this.#places.branch(each)}`)
+      if (!this.#swarm.system.fs.existsSync(join(this.#places.worktree(name), '.git')))
+        return Boolean(await this.#checkouts.repo.attempt('diff', '--name-only', `${all}...${own}`, '--'))
+      // A member that has stopped can't be reached. What it last sent is here.
+      await this.#replicas.pull(name).catch(() => {})
+      return hasWorkBeyond(this.git(name), await this.#checkouts.tip())
+    })
+  }
+
   /** Commits what a member has not landed, and names its branch. With `aside`, that is another branch, and the worktree starts anew. */
   keep(name: string, aside?: string): Promise<string | undefined> {
     const git = this.#checkouts.git(name)
