@@ -8,7 +8,7 @@ import type { Host } from '../team/host.js'
 import type { MemberSpec } from '../team/spec.js'
 import { abortable } from '../waiting.js'
 import { fitResult } from './output.js'
-import { resolvePath } from './paths.js'
+import { resolveTyped } from './paths.js'
 
 export interface CallSite extends Pick<ToolContext, 'member' | 'exec'> {
   /** Ends waiting. A call that has not begun stays open, and can go on after a resume. */
@@ -58,7 +58,7 @@ export async function inspect(
 }
 
 const pathsOf = (host: Host, member: MemberSpec, tool: Tool, input: Inspection['input']): string[] =>
-  tool.paths?.(input).map((path) => resolvePath(host.system.fs, member.cwd, path)) ?? []
+  tool.paths?.(input).map((path) => resolveTyped(host.system, member.cwd, path)) ?? []
 
 /** The way of one call, on either side of the channel. It throws only if the turn ends before the call has an outcome. */
 export async function runCall(host: Host, tool: Tool, toolCall: ToolCall, site: CallSite): Promise<ToolResult> {

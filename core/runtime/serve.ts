@@ -10,7 +10,7 @@ import type { MemberSpec } from '../team/spec.js'
 import { abortable, settlesWithin } from '../waiting.js'
 import type { Agent, MemberRuntime } from './agent.js'
 import { createExec } from './exec.js'
-import { resolvePath } from './paths.js'
+import { expandHome, resolvePath } from './paths.js'
 import { createTurn } from './turn.js'
 
 export function newController(): AbortController {
@@ -106,7 +106,7 @@ function createRuntime(
     ...life,
     spec,
     async requestPermission({ paths = [], access = 'other', ...given }, signal) {
-      const resolved = paths.map((path) => resolvePath(host.system.fs, spec.cwd, path))
+      const resolved = paths.map((path) => resolvePath(host.system.fs, spec.cwd, expandHome(host.system.env, path)))
       const draft = {
         kind: 'permission' as const,
         toolUseId: randomUUID(),

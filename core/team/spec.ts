@@ -5,6 +5,7 @@ import type { MemberInput } from '../config/resolve.js'
 import { COLORS, mode, sharedKeys } from '../config/schema.js'
 import { SwarmError } from '../errors.js'
 import { callHook } from '../plugin/hooks.js'
+import { expandHome } from '../runtime/paths.js'
 import { outputDir } from '../store/layout.js'
 import type { Host } from './host.js'
 
@@ -62,7 +63,7 @@ export async function buildSpec(host: Host, input: MemberInput, position: number
     backend: isLead ? 'in-process' : (input.backend ?? config.backend),
     mode: input.mode ?? config.mode,
     planModeRequired: input.planModeRequired ?? false,
-    cwd: resolve(paths.root, input.cwd ?? '.'),
+    cwd: resolve(paths.root, expandHome(host.system.env, input.cwd ?? '.')),
     roots: { read: [paths.root, outputDir(paths, input.name)], write: [paths.root] },
     worktree: input.worktree ?? config.worktree,
     color: input.color ?? COLORS[position % COLORS.length] ?? 'cyan',

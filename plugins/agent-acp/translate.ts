@@ -52,9 +52,11 @@ export function toRequest(call: AgentCall, cwd: string): Request {
     textAt(rawInput, 'file_path', 'filePath', 'filepath', 'path'),
     ...[...(call.locations ?? []), ...diffs].map(({ path }) => path),
   ]
-  const paths = [...new Set(named.flatMap((path) => (path ? resolve(cwd, path) : [])))]
+  // `requestPermission` knows the home folder.
+  const isAtHome = (path: string): boolean => /^~(\/|$)/.test(path)
+  const paths = [...new Set(named.flatMap((path) => (path ? (isAtHome(path) ? path : resolve(cwd, path)) : [])))]
   const names = paths
-    .map((path) => (relative(cwd, path).startsWith('..') ? path : relative(cwd, path) || '.'))
+    .map((path) => (isAtHome(path) || relative(cwd, path).startsWith('..') ? path : relative(cwd, path) || '.'))
     .join(', ')
   const url = textAt(rawInput, 'url')
   const command = commandOf(call)
