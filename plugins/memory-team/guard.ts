@@ -1,5 +1,6 @@
-import { join, relative, sep } from 'node:path'
-import { isInside, resolvePath, type PermissionRequest, type Swarm, type Verdict } from '../../core/index.js'
+import { join, sep } from 'node:path'
+import { resolvePath, type PermissionRequest, type Swarm, type Verdict } from '../../core/index.js'
+import { mayBeInside } from '../glob/index.js'
 import { lineOf } from '../permission-rules/index.js'
 import { placesOf } from '../worktrees/index.js'
 
@@ -14,12 +15,12 @@ export function guardFolder(swarm: Swarm, dir: string): (request: PermissionRequ
   const { fs } = swarm.system
   const { repo, folder } = placesOf(fs, swarm.name, swarm.paths)
   const inCheckout = (path: string): string =>
-    repo && isInside(folder, path) ? join(repo, ...relative(folder, path).split(sep).slice(1)) : path
+    repo && mayBeInside(folder, path) ? join(repo, ...path.split(sep).slice(folder.split(sep).length + 1)) : path
   return (request) => {
     const paths = mayWrite(request)
     if (paths.length === 0) return undefined
-    const real = resolvePath(fs, dir, '.').toLowerCase()
-    const target = paths.find((path) => isInside(real, inCheckout(path).toLowerCase()))
+    const real = resolvePath(fs, dir, '.')
+    const target = paths.find((path) => mayBeInside(real, inCheckout(path)))
     if (!target) return undefined
     return { behavior: 'deny', reason: `${target} is team memory. Change it with MemoryWrite or MemoryDelete.` }
   }

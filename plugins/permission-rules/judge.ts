@@ -128,7 +128,7 @@ function matchesWhole(rule: Rule, { toolName, access, input }: PermissionRequest
   )
 }
 
-function restricts({ matchesPath }: Policy, rule: Rule, request: PermissionRequest): boolean {
+function restricts({ matchesPath, swarm }: Policy, rule: Rule, request: PermissionRequest): boolean {
   if (matchesWhole(rule, request)) return true
   const parts = lineOf(request)?.parts
   if (rule.kind === 'command') return parts?.some((part) => restrictsPart(rule, part) === 'yes') ?? false
@@ -147,5 +147,15 @@ function restricts({ matchesPath }: Policy, rule: Rule, request: PermissionReque
     )
   // An edit shows what a file holds, so a file that may not be read may not be edited. A link's own name counts too.
   if (rule.access === 'edit' && access === 'read') return false
-  return request.paths.some(isMatch) || (typeof input.file_path === 'string' && isMatch(resolve(cwd, input.file_path)))
+  if (request.paths.some(isMatch)) return true
+  const { HOME = '' } = swarm.system.env
+  return (
+    typeof input.file_path === 'string' &&
+    isMatch(
+      resolve(
+        cwd,
+        input.file_path.replace(/^~\//, () => `${HOME}/`),
+      ),
+    )
+  )
 }

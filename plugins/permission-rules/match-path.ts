@@ -1,6 +1,6 @@
 import { isAbsolute, resolve } from 'node:path'
-import picomatch from 'picomatch'
 import { isInside, resolvePath, type MemberSpec, type Swarm } from '../../core/index.js'
+import { compileGlob, escapeGlob, mayBeInside, splitGlob } from '../glob/index.js'
 
 export type Roots = MemberSpec['roots']
 
@@ -15,13 +15,11 @@ export function createPathMatcher({ paths, system: { fs, env } }: Swarm): PathMa
     const cache = compiled[Number(restricts)]
     let matches = cache?.get(glob)
     if (!matches) {
-      const whole = (isAbsolute(glob) ? throughLinks(glob) : fromRoot(glob)).replace(/(.)\/+$/, '$1')
-      matches = picomatch([whole, `${whole}/**`], {
-        dot: true,
-        nocase: restricts,
-        nonegate: true,
-        flags: restricts ? 'is' : 's',
-      })
+      const forms = isAbsolute(glob) ? [throughLinks(glob), ...(restricts ? [glob] : [])] : [fromRoot(glob)]
+      const tests = [...new Set(forms.map((form) => form.replace(/\/+$/, '')))]
+        .flatMap((form) => [form, `${form}/**`])
+        .map((form) => compileGlob(form, restricts ? 'wide' : 'narrow'))
+      matches = (each) => tests.some((one) => one(each))
       cache?.set(glob, matches)
     }
     return path !== '' && matches(path)
@@ -29,29 +27,32 @@ export function createPathMatcher({ paths, system: { fs, env } }: Swarm): PathMa
 
   /** Paths are compared resolved, so the folders that a glob starts with must be too. */
   function throughLinks(glob: string): string {
-    const [base = ''] = /^[^*?[{(\\]*(\/|$)/.exec(glob) ?? []
-    return resolve(escapeGlob(resolvePath(fs, '/', base)), glob.slice(base.length))
+    const { base, rest } = splitGlob(fs, `${glob}/`)
+    return resolve(escapeGlob(resolvePath(fs, '/', base)), rest)
   }
 
   return (glob, path, roots, restricts) => {
+    const holds = (folder: string): boolean => (restricts ? mayBeInside : isInside)(folder, path)
+    const below = (folder: string): string =>
+      path.split('/').slice(folder.replace(/\/$/, '').split('/').length).join('/')
     // On another machine the home folder and the project lie elsewhere, so a restriction matches under any folder.
     const isElsewhere = restricts && !roots.read.includes(paths.root) && !isAbsolute(glob)
     if (isElsewhere && !roots.write.some((folder) => isInside(folder, path)))
       return test(`**/${fromRoot(glob).replace(/^(~\/|(\.\.\/)+)/, '')}`, path.slice(1), true)
-    if (glob.startsWith('~/')) return test(`${env.HOME}${glob.slice(1)}`, path, restricts)
-    if (glob.startsWith('../')) return test(resolve(paths.root, glob), path, restricts)
+    if (/^~(\/|$)/.test(glob))
+      return Boolean(env.HOME) && test(escapeGlob(env.HOME ?? '') + glob.slice(1), path, restricts)
+    if (glob.startsWith('../')) return test(resolve(escapeGlob(paths.root), glob), path, restricts)
     if (isAbsolute(glob)) return test(glob, path, restricts)
-    const root = roots.write.find((folder) => isInside(folder, path)) ?? (isInside(paths.root, path) && paths.root)
-    if (root) return test(glob, path.slice(root.length + 1), restricts)
+    const root = [...roots.write, paths.root].find(holds)
+    if (root && test(glob, below(root), restricts)) return true
+    if (root && isInside(root, path)) return false
     // Other members' worktrees are copies of the project, at some depth under the home folder.
-    const isCopy = isInside(paths.home, path)
+    const isCopy = holds(paths.home)
     if (!restricts || !(isCopy || fromRoot(glob).startsWith('**/'))) return false
-    return test(`**/${fromRoot(glob)}`, path.slice(isCopy ? paths.home.length + 1 : 1), true)
+    return test(`**/${fromRoot(glob)}`, below(isCopy ? paths.home : '/'), true)
   }
 }
 
 /** A glob with no slash but at its end matches at any depth. */
 const fromRoot = (glob: string): string =>
   /^\.\/?$/.test(glob) ? '**' : glob.slice(0, -1).includes('/') ? glob.replace(/^\.\//, '') : `**/${glob}`
-
-export const escapeGlob = (path: string): string => path.replace(/[*?[\]{}()!+@|\\"^$]/g, '\\$&')

@@ -1,5 +1,6 @@
 import { basename, join, relative } from 'node:path'
 import { isInside, type PermissionRequest, type Swarm } from '../../core/index.js'
+import { fold, mayBeInside } from '../glob/index.js'
 import { lineOf } from './inspect.js'
 
 /** The first thing that a call may change among those that decide what members may do. */
@@ -12,21 +13,19 @@ export function protectedTarget(
   const { write, read } = request.roots
   // A node's clone and a worktree have their own copies of the config, which become the real one when merged.
   const configs = [root, ...write].flatMap((folder) =>
-    options.configFiles.map((file) => join(folder, relative(root, file)).toLowerCase()),
+    options.configFiles.map((file) => fold(join(folder, relative(root, file)))),
   )
   const isState = (path: string): boolean =>
-    isInside(home, path) && !write.some((folder) => isInside(home, folder) && isInside(folder, path))
+    mayBeInside(home, path) && !write.some((folder) => isInside(home, folder) && isInside(folder, path))
   const isProtected = (path: string): boolean =>
-    isState(path) || configs.includes(path.toLowerCase()) || /\/(\.git(\/|$)|swarm\.config\.\w+$)/i.test(path)
+    isState(path) || configs.includes(fold(path)) || /\/(\.git(\/|$)|swarm\.config\.\w+$)/.test(fold(path))
   if (!parts) return request.paths.find(isProtected)
 
   // An unknown program may write any file that it names. Two kinds are named all the time, to be read.
   const isUsuallyRead = (path: string): boolean =>
     basename(path) === '.env' ||
     (isState(path) && read.some((folder) => isInside(home, folder) && isInside(folder, path)))
-  const holds = (tree: string): boolean =>
-    [home, root, ...write].some((path) => isInside(tree, path)) ||
-    configs.some((path) => isInside(tree.toLowerCase(), path))
+  const holds = (tree: string): boolean => [home, root, ...write, ...configs].some((path) => mayBeInside(tree, path))
   for (const { writes, trees, names, wrapped } of parts) {
     const target =
       writes.find(isProtected) ??

@@ -1,30 +1,25 @@
-import { isAbsolute, posix, relative } from 'node:path'
-import { isInside, resolvePath, type FileSystem, type PermissionRequest, type Verdict } from '../../core/index.js'
+import { resolve } from 'node:path'
+import { isInside, resolvePath, type PermissionRequest, type System, type Verdict } from '../../core/index.js'
+import { compileGlob, escapeGlob } from '../glob/index.js'
 import type { ApprovedPlan } from './approved.js'
 
-type Matcher = (cwd: string, path: string) => boolean
-const matchers = new WeakMap<ApprovedPlan, Promise<Matcher>>()
-
-async function compile(globs: string[]): Promise<Matcher> {
-  const { default: picomatch } = await import('picomatch')
-  const tests = globs.map((glob) => {
-    // picomatch would read these as a regular expression's, but they are common in folder names.
-    const pattern = posix.normalize(glob.endsWith('/') ? `${glob}**` : glob).replace(/[()|+]/g, '[$&]')
-    const matches = picomatch(pattern, { dot: true, nonegate: true, noextglob: true })
-    return (near: string, path: string): boolean => near === glob || matches(isAbsolute(glob) ? path : near)
+/** Whether one of the globs covers a path. They grant, so they are read narrowly. */
+function isDeclared({ fs, env: { HOME } }: System, globs: string[], cwd: string, path: string): boolean {
+  const from = (folder: string): string => escapeGlob(resolvePath(fs, folder, '.'))
+  const base = from(cwd)
+  return globs.some((given) => {
+    const glob = given.endsWith('/') ? `${given}**` : given
+    const whole = HOME && glob.startsWith('~/') ? resolve(from(HOME), `.${glob.slice(1)}`) : resolve(base, glob)
+    return compileGlob(whole, 'plain')(path)
   })
-  return (cwd, path) => {
-    const near = relative(cwd, path)
-    return tests.some((test) => test(near, path))
-  }
 }
 
 /** What a member's approved plan says of one of its calls. */
-export async function bind(
-  fs: FileSystem,
+export function bind(
+  system: System,
   plan: ApprovedPlan,
   { access, toolName, input, paths, cwd, roots, mode }: PermissionRequest,
-): Promise<Verdict | undefined> {
+): Verdict | undefined {
   const grant: Verdict | undefined =
     plan.grants && mode !== 'plan' && mode !== 'readOnly'
       ? { behavior: 'allow', rule: `plan approved by ${plan.by}` }
@@ -32,11 +27,8 @@ export async function bind(
   if (toolName === 'Bash') return plan.commands.includes(String(input.command).trim()) ? grant : undefined
   if (access !== 'edit' || plan.paths.length === 0) return undefined
 
-  const compiled = matchers.get(plan) ?? compile(plan.paths)
-  matchers.set(plan, compiled)
-  const isDeclared = await compiled
-  const base = resolvePath(fs, cwd, '.')
-  const stray = paths.length === 0 ? 'What this call edits' : paths.find((path) => !isDeclared(base, path))
+  const stray =
+    paths.length === 0 ? 'What this call edits' : paths.find((path) => !isDeclared(system, plan.paths, cwd, path))
   if (stray) return { behavior: 'ask', rule: 'declared paths', reason: `${stray} is not in the approved plan.` }
   return paths.every((path) => roots.write.some((root) => isInside(root, path))) ? grant : undefined
 }

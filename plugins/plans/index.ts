@@ -18,7 +18,7 @@ export const plans = (): Plugin => ({
     addSetMode(swarm)
     swarm.hooks.onPermissionRequest.tap('plans', (request) => {
       const plan = approved.of(request.workerName)
-      return plan && bind(swarm.system.fs, plan, request)
+      return plan && bind(swarm.system, plan, request)
     })
     swarm.instructions.add(({ name }) => (swarm.members.get(name).mode === 'plan' ? PLAN_MODE : undefined))
   },

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { SwarmError } from '../../core/index.js'
 
 const MAX_BYTES = 1024 * 1024
-// A model writes these globs and the host matches them, at a cost that multiplies with each wildcard.
+// A reviewer must be able to see what a glob grants.
 const MAX_WILDCARDS = 4
 
 const glob = z

@@ -1,8 +1,8 @@
 import { basename, isAbsolute, relative } from 'node:path'
 import { createContext, Script } from 'node:vm'
-import picomatch from 'picomatch'
 import * as z from 'zod'
 import { isInside, type Swarm, type Tool, type ToolContext } from '../../core/index.js'
+import { compileGlob, splitGlob } from '../glob/index.js'
 import { readFilter } from '../permission-rules/index.js'
 import { walk } from '../walk/index.js'
 import { isBinary, MAX_FILE_BYTES } from './file.js'
@@ -12,6 +12,8 @@ const MAX_MATCHES = 200
 const MAX_LINE_CHARS = 300
 const REGEX_LIMIT_MS = 1000
 const BATCH_CHARS = 1_000_000
+// The `!` that turns a glob round, or else the empty start of the glob.
+const NEGATION = /^(!(?!\())?/
 
 const globInput = z.object({
   pattern: z.string().min(1).max(1000),
@@ -24,9 +26,9 @@ const grepInput = z.object({
 })
 
 /** The folders that a pattern begins with are part of the path, so that `../*` and `/etc/*` are judged by where they lead. */
-function splitGlob({ pattern, path = '.' }: z.infer<typeof globInput>): { folder: string; rest: string } {
-  const [base = ''] = /^[^*?[{(!\\]*\//.exec(pattern) ?? []
-  return { folder: isAbsolute(base) ? base : `${path || '.'}/${base}`, rest: pattern.slice(base.length) || '*' }
+function placeOf({ system }: Swarm, { pattern, path }: z.infer<typeof globInput>): { folder: string; rest: string } {
+  const { base, rest } = pattern.startsWith('!') ? { base: '', rest: pattern } : splitGlob(system.fs, pattern)
+  return { folder: isAbsolute(base) || base.startsWith('~/') ? base : `${path || '.'}/${base}`, rest: rest || '*' }
 }
 
 export const globTool = (swarm: Swarm): Tool<z.infer<typeof globInput>> => ({
@@ -35,11 +37,11 @@ export const globTool = (swarm: Swarm): Tool<z.infer<typeof globInput>> => ({
   input: globInput,
   access: 'read',
   side: 'runtime',
-  paths: (input) => [splitGlob(input).folder],
+  paths: (input) => [placeOf(swarm, input).folder],
   describe: ({ pattern, path }) => `Glob ${pattern}${path ? ` in ${path}` : ''}`,
   async run(input, context) {
     const found: string[] = []
-    for await (const path of files(swarm, context, splitGlob(input).rest)) {
+    for await (const path of files(swarm, context, placeOf(swarm, input).rest)) {
       if (found.length === MAX_FILES)
         return `${found.join('\n')}\n[More than ${MAX_FILES} files match. Narrow the pattern.]`
       found.push(shown(context, path))
@@ -62,7 +64,11 @@ export const grepTool = (swarm: Swarm): Tool<z.infer<typeof grepInput>> => ({
     const found: string[] = []
     let batch: [string, string][] = []
     let size = 0
-    for await (const path of files(swarm, context, glob && !glob.includes('/') ? `**/${glob}` : glob)) {
+    for await (const path of files(
+      swarm,
+      context,
+      glob && !glob.includes('/') ? glob.replace(NEGATION, '$&**/') : glob,
+    )) {
       // Read in one go, so that hundreds of searches at once hold one descriptor between them.
       const bytes = await fs.promises
         .stat(path)
@@ -90,10 +96,16 @@ async function* files(
   const stats = fs.statSync(top, { throwIfNoEntry: false })
   if (!stats) throw new Error(`${top} does not exist.`)
   const isHidden = swarm.use(readFilter)
-  const matches = glob ? picomatch(glob, { dot: true }) : undefined
+  const matches = glob ? matcherOf(glob) : undefined
   for await (const path of stats.isFile() ? [top] : walk(fs, top, { signal })) {
     if ((matches?.(relative(top, path) || basename(path)) ?? true) && !isHidden?.(path, member)) yield path
   }
+}
+
+function matcherOf(glob: string): (path: string) => boolean {
+  const rest = glob.replace(NEGATION, '')
+  const matches = compileGlob(rest.replace(/^\.\//, ''))
+  return rest === glob ? matches : (path) => !matches(path)
 }
 
 const shown = ({ member: { cwd } }: ToolContext, path: string): string =>

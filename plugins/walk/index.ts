@@ -1,6 +1,7 @@
 import { dirname, join, relative } from 'node:path'
-import type { Ignore } from 'ignore'
+import { setImmediate } from 'node:timers/promises'
 import type { FileSystem } from '../../core/index.js'
+import { parseGitignore, type Gitignore } from './gitignore.js'
 
 interface Walk {
   signal?: AbortSignal
@@ -12,7 +13,10 @@ interface Walk {
   prune?(name: string, isFolder: boolean): boolean
 }
 
-type Layer = { dir: string; rules: Ignore }
+type Layer = { dir: string; ignores: Gitignore }
+
+// The longest that a walk and its reader keep the rest of the process waiting.
+const SLICE_MS = 50
 
 /** The files under a folder that git would not ignore, in order. Links are not followed, so it never leaves the folder. */
 export async function* walk(
@@ -20,20 +24,12 @@ export async function* walk(
   top: string,
   { signal, ignored, links, prune }: Walk,
 ): AsyncGenerator<string> {
-  const { default: ignore } = await import('ignore')
+  let rested = performance.now()
 
   function withRules(layers: Layer[], dir: string): Layer[] {
     const path = join(dir, '.gitignore')
     if (ignored || !fs.existsSync(path) || !fs.statSync(path).isFile()) return layers
-    return [
-      {
-        dir,
-        rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(
-          new TextDecoder().decode(fs.readFileSync(path)),
-        ),
-      },
-      ...layers,
-    ]
+    return [{ dir, ignores: parseGitignore(new TextDecoder().decode(fs.readFileSync(path))) }, ...layers]
   }
 
   async function* visit(dir: string, outer: Layer[]): AsyncGenerator<string> {
@@ -42,17 +38,29 @@ export async function* walk(
     const entries = await fs.promises.readdir(dir, { withFileTypes: true }).catch(() => [])
     const layers = withRules(outer, dir)
     for (const entry of entries.toSorted((a, b) => (a.name < b.name ? -1 : 1))) {
+      if (performance.now() - rested > SLICE_MS) {
+        await setImmediate(undefined, { signal })
+        rested = performance.now()
+      }
       const path = join(dir, entry.name)
-      if (entry.name === '.git' || isIgnored(layers, entry.isDirectory() ? `${path}/` : path)) continue
+      if (entry.name === '.git' || isIgnored(layers, path, entry.isDirectory())) continue
       if (prune?.(entry.name, entry.isDirectory())) continue
       if (entry.isDirectory()) yield* visit(path, layers)
       else if (entry.isFile() || (links && entry.isSymbolicLink())) yield path
     }
   }
 
-  const above = foldersAbove(fs, top).reduce<Layer[]>(withRules, [])
-  // Whoever names an ignored folder wants to see into it.
-  yield* visit(top, isIgnored(above, `${top}/`) ? [] : above)
+  const folders = foldersAbove(fs, top)
+  const above = folders.reduce<Layer[]>(withRules, [])
+  // Whoever names an ignored folder, or one inside it, wants to see into it.
+  const isWithinIgnored = [...folders, top].some((folder) =>
+    isIgnored(
+      above.filter(({ dir }) => dir.length < folder.length),
+      folder,
+      true,
+    ),
+  )
+  yield* visit(top, isWithinIgnored ? [] : above)
 }
 
 /** From the top of the repository down to the folder's parent. None outside a repository. */
@@ -66,10 +74,10 @@ function foldersAbove(fs: FileSystem, top: string): string[] {
 }
 
 /** The nearest file with a rule for the path decides. */
-function isIgnored(layers: Layer[], path: string): boolean {
-  for (const { dir, rules } of layers) {
-    const { ignored, unignored } = rules.test(relative(dir, path) + (path.endsWith('/') ? '/' : ''))
-    if (ignored || unignored) return ignored
+function isIgnored(layers: Layer[], path: string, isFolder: boolean): boolean {
+  for (const { dir, ignores } of layers) {
+    const answer = ignores(relative(dir, path), isFolder)
+    if (answer !== undefined) return answer
   }
   return false
 }

@@ -19,11 +19,24 @@ export interface Effects {
 
 export function effectsOf([name = '', ...args]: string[]): Effects {
   const program = PROGRAMS.get(basename(name))
-  const known = basename(name) === 'find' ? readFind(args, effectsOf) : program && classify(program, args, name)
+  const known = basename(name) === 'find' ? readFind(args, effectsOf) : program && onAnySystem(program, args, name)
   if (known?.harmless) return { ...known, harmless: !name.includes('/') }
   // `--key=FILE`, `if=FILE` and curl's `@FILE` name files too.
   const names = args.map((arg) => arg.replace(/^[\w-]+=/, '').replace(/^@/, '')).filter((arg) => !arg.startsWith('-'))
   return { harmless: false, names, searches: known?.searches ?? [], ...writesOf(basename(name), args) }
+}
+
+/** A BSD program takes all that follows its first operand for operands, so `head a -n b` reads `b` on macOS. */
+function onAnySystem(program: Program, args: string[], name: string): Effects {
+  const gnu = classify(program, args, name)
+  if (program.verbs || program.optionsAnywhere) return gnu
+  const bsd = classify({ ...program, optionsFirst: true }, args, name)
+  // The programs that have these filters read them anywhere.
+  const isFilter = (word: string): boolean =>
+    program.search !== undefined &&
+    args.every((arg, at) => arg !== word || /^--(in|ex)clude(-dir)?$/.test(args[at - 1] ?? ''))
+  const more = bsd.names.filter((word) => !word.startsWith('-') && !gnu.names.includes(word) && !isFilter(word))
+  return { ...gnu, harmless: gnu.harmless && bsd.harmless, names: [...gnu.names, ...more] }
 }
 
 function classify(program: Program, args: string[], name: string): Effects {

@@ -24,6 +24,8 @@ export interface Program {
   misread?: RegExp
   /** Its options end at the first operand. */
   optionsFirst?: boolean
+  /** It reads options after operands on every system. Any other program may be BSD's, which does not. */
+  optionsAnywhere?: boolean
   isHarmless?(parsed: Parsed): boolean
   /** Set if it reads the files inside the folders that it is given. */
   search?(parsed: Parsed): Omit<Search, 'folder'> | undefined

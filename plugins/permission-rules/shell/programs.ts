@@ -47,6 +47,7 @@ const RG_TYPES = new Map([
 ])
 
 const rg: Program = {
+  optionsAnywhere: true,
   text: '-e --regexp -g --glob --iglob -t --type -T --type-not -m --max-count -A -B -C --after-context --before-context --context -d --max-depth -M --max-columns -r --replace --color --sort --sortr -j --max-filesize -E --encoding',
   files: '-f --file --ignore-file',
   unsafe: '--pre --hostname-bin -L --follow -z --search-zip --type-add',
@@ -85,6 +86,7 @@ export const PROGRAMS = new Map<string, Program>(
       isHarmless: ({ script = '' }) => isHarmlessAwk(script),
     }),
     ...each('fd fdfind', {
+      optionsAnywhere: true,
       text: '-e --extension -t --type -d --max-depth -E --exclude',
       only: '-H --hidden -I --no-ignore -g --glob -i -s -p --full-path -F -a -0 -u',
       script: '',

@@ -1,5 +1,5 @@
-import picomatch from 'picomatch'
 import { isInside, resolvePath, type FileSystem } from '../../../core/index.js'
+import { compileGlob } from '../../glob/index.js'
 import { walk } from '../../walk/index.js'
 import type { Search } from './options.js'
 
@@ -14,10 +14,12 @@ export async function findHazard(
 ): Promise<{ denied?: string; outside?: string }> {
   // Each program reads fancier globs in its own way, so those narrow nothing.
   const isSimple = (glob: string): boolean => /^[\w.*-]+$/.test(glob)
-  const like = (globs: string[], nocase = false): ((name: string) => boolean) =>
-    picomatch(globs.filter(isSimple), { dot: true, nocase })
+  const like = (globs: string[], reading?: 'wide'): ((name: string) => boolean) => {
+    const tests = globs.filter(isSimple).map((glob) => compileGlob(glob, reading))
+    return (name) => tests.some((test) => test(name))
+  }
   const [isLeftOut, isNotEntered] = [like(except), like(exceptFolders)]
-  const isWanted = only.length > 0 && only.every(isSimple) ? like(only, true) : () => true
+  const isWanted = only.length > 0 && only.every(isSimple) ? like(only, 'wide') : () => true
   const prune = (name: string, isFolder: boolean): boolean =>
     (!hidden && name.startsWith('.')) || (isFolder ? isNotEntered(name) : isLeftOut(name) || !isWanted(name))
   let count = 0

@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path'
 import type { Word, WordPart } from 'unbash'
 import type { FileSystem } from '../../../core/index.js'
+import { compileGlob, escapeGlob } from '../../glob/index.js'
 
 /** One argument as a program would get it. If it is not `known`, `value` is its source text. */
 export interface Arg {
@@ -21,8 +22,9 @@ export interface Scope {
 
 const MAX_ARGS = 2000
 const MAX_WILDCARDS = 6
-// No path or argument holds a NUL, so these stand for wildcards in an expanded word.
-const [ANY, ONE] = ['\0*', '\0?']
+// No path or argument holds a NUL, so a pair of them marks a wildcard in an expanded word.
+const marked = (wildcard: string): string => `\0${wildcard}\0`
+const ANY = marked('*')
 
 /** What bash would make of a word, as far as that can be told without running anything. */
 export function expand(word: Word, scope: Scope): Arg[] {
@@ -66,8 +68,7 @@ function piecesOf(part: WordPart, scope: Scope, isQuoted: boolean): string[] | u
     case 'DoubleQuoted':
       return join(part.parts, scope, true)
     case 'Glob':
-      // A bracket is taken to match any one character, which finds too much and never too little.
-      return /[$`/]/.test(part.text) ? undefined : [part.kind === 'star' ? ANY : ONE]
+      return /[$`/]/.test(part.text) ? undefined : [part.kind === 'star' ? ANY : marked(part.text)]
     case 'BraceExpansion':
       return /^\{[\w./-]+(,[\w./-]+)+\}$/.test(part.text) ? part.text.slice(1, -1).split(',') : undefined
     case 'SimpleExpansion':
@@ -93,19 +94,23 @@ function matchFiles(pattern: string, { fs, cwds }: Scope): string[] | undefined 
       if (paths.length > MAX_ARGS) return undefined
     }
     for (const path of paths) if (exists(fs, full(path))) found.add(path)
+    // Where bash finds nothing it passes the word as it is, which names a file if there is a folder such as `[slug]`.
+    const [bracketed] = /^.*\]\0[^/]*/s.exec(pattern) ?? []
+    if (bracketed && exists(fs, full(bracketed.replaceAll('\0', '')))) found.add(pattern.replaceAll('\0', ''))
   }
   return [...found].toSorted()
 }
 
 function namesLike(fs: FileSystem, folder: string, segment: string): string[] {
-  const source = segment.replace(/\0[*?]|[^\w\0]/g, (mark) =>
-    mark === ANY ? '.*' : mark === ONE ? '.{1,4}' : `\\${mark}`,
-  )
-  const regex = new RegExp(`^${source}$`, 's')
+  // `?` and a bracket are taken to match the bytes of any one character, which finds too much and never too little.
+  const glob = segment
+    .split('\0')
+    .map((piece, index) => (index % 2 === 0 ? escapeGlob(piece) : piece === '*' ? '*' : '{?,??,???,????}'))
+  const matches = compileGlob(glob.join(''))
   try {
     // Before bash 5.2, `.*` also gives `..`.
     return ['..', ...fs.readdirSync(folder)].filter(
-      (name) => regex.test(name) && (segment.startsWith('.') || !name.startsWith('.')),
+      (name) => matches(name) && (segment.startsWith('.') || !name.startsWith('.')),
     )
   } catch {
     return []
