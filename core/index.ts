@@ -25,6 +25,8 @@ export type {
 export type { Plugin, Service, Swarm } from './plugin/swarm.js'
 export type { Tool, ToolContext, ToolInfo } from './plugin/tool.js'
 export { printable } from './printable.js'
+export { awakeTimer } from './process/awake-timer.js'
+export { userName } from './process/user.js'
 export type { Agent, AgentDefinition, MemberRuntime, Turn } from './runtime/agent.js'
 export type { Command } from './runtime/exec.js'
 export type { AgentContext, AgentFunction } from './runtime/function-agent.js'

@@ -1,3 +1,5 @@
+import { awakeTimer } from './process/awake-timer.js'
+
 // Taken at load, so that a team still moves under a test's fake timers.
 export const { setImmediate: soon } = globalThis
 
@@ -31,9 +33,9 @@ export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> 
 /** Waits for `work` to settle, but no longer than `ms`. Says whether it did. */
 export function settlesWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, ms, false)
+    const cancel = awakeTimer(ms, () => resolve(false))
     const settled = (): void => {
-      clearTimeout(timer)
+      cancel()
       resolve(true)
     }
     work.then(settled, settled)

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { runCleanUps, type CleanUp } from '../clean-ups.js'
 import { messageOf } from '../errors.js'
 import { callHook } from '../plugin/hooks.js'
+import { awakeTimer } from '../process/awake-timer.js'
 import type { Host } from '../team/host.js'
 import { ignore, settlesWithin } from '../waiting.js'
 import type { MemberRuntime } from './agent.js'
@@ -19,7 +20,7 @@ export const execParams = z.object({
   argv: z.array(z.string()).min(1),
   /** Default: the member's. */
   cwd: z.string().optional(),
-  /** Added to the environment, which holds no model keys. */
+  /** Added to the environment, which holds no model keys, and of the `.env` only what `passEnv` names. */
   env: z.record(z.string(), z.string()).optional(),
   timeoutMs: z.number().positive().optional(),
   /** Returns at once. The output goes to `logPath`, and the program ends with the member. */
@@ -86,12 +87,16 @@ export function createExec(host: Host, member: Omit<MemberRuntime, 'exec'>): Exe
     }
     let timedOut = false
     const end = (): void => ending.abort()
-    const timer = request.timeoutMs && setTimeout(() => ((timedOut = true), end()), request.timeoutMs)
+    function timeUp(): void {
+      timedOut = true
+      end()
+    }
+    const cancelTimer = request.timeoutMs ? awakeTimer(request.timeoutMs, timeUp) : ignore
     request.signal?.addEventListener('abort', end)
     try {
       return { exitCode: await exited, output: output.finish(), timedOut }
     } finally {
-      clearTimeout(timer)
+      cancelTimer()
       request.signal?.removeEventListener('abort', end)
     }
   }

@@ -16,6 +16,7 @@ import type { Settings } from './settings.js'
 import { serveTools } from './tool-server.js'
 import { Work } from './work.js'
 
+const IDLE_CHECKS = 10
 const CANCEL_MS = 5000
 // An agent that is refused again and again is left to end its turn.
 const MAX_PROMPTS = 10
@@ -100,12 +101,16 @@ export function createAgent(swarm: Swarm, member: MemberRuntime, settings: Setti
       process.agent.notify('session/cancel', { sessionId }).catch(() => {})
       deadline = setTimeout(() => void process.kill(), CANCEL_MS)
     }
+    // Silence is counted in checks, not read off the clock, which runs on while a laptop sleeps.
+    let silence = { since: current.silentSince, checks: 0 }
     const watch = setInterval(() => {
-      if (Date.now() - (current.silentSince ?? Infinity) > idleTimeoutMs)
+      const since = current.silentSince
+      silence = { since, checks: since !== undefined && since === silence.since ? silence.checks + 1 : 0 }
+      if (silence.checks >= IDLE_CHECKS)
         void process.kill(
           `said nothing for ${idleTimeoutMs / 1000} s, and was ended. If its commands take that long, raise \`idleTimeoutMs\`.`,
         )
-    }, idleTimeoutMs / 10)
+    }, idleTimeoutMs / IDLE_CHECKS)
     turn.signal.addEventListener('abort', cancel)
     work = current
     try {

@@ -1,3 +1,4 @@
+import { join, sep } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { LEAD, USER, type Swarm } from '../../core/index.js'
 
@@ -12,11 +13,19 @@ export function watchLoops(swarm: Swarm, maxExchanges: number): (name: string) =
 }
 
 function watchRepeats(swarm: Swarm): (name: string) => string | undefined {
+  // Long output and a background command's log go to a file with a new name each time, which the result gives.
+  const folder = join(swarm.paths.team, 'output', sep)
+  const withoutLogNames = (text: string): string =>
+    text
+      .split(folder)
+      .map((part, index) => (index === 0 ? part : part.replace(/^\S+\.log/, '')))
+      .join(folder)
   const streaks = new Map<string, { toolName: string; input: unknown; text: string; count: number }>()
   swarm.hooks.onEvent.tap('budget', (event) => {
     if (event.type === 'turn_end') streaks.delete(event.member)
     if (event.type !== 'tool_end') return
-    const { member, toolName, input, text } = event
+    const { member, toolName, input } = event
+    const text = withoutLogNames(event.text)
     const last = streaks.get(member)
     const isSame = last?.text === text && last.toolName === toolName && isDeepStrictEqual(last.input, input)
     streaks.set(member, { toolName, input, text, count: isSame ? last.count + 1 : 1 })

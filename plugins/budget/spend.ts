@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import type { MemberSpec, Swarm } from '../../core/index.js'
+import { awakeClock } from './clock.js'
 import { addSpend, against, MINUTE_MS, reached, setIn, spendOf, type Limits, type Spend } from './limits.js'
 
 // The most time that a killed host leaves uncounted.
@@ -8,15 +9,16 @@ const savedTime = z.object({ teamMs: z.number(), memberMs: z.array(z.tuple([z.st
 
 /** Counts what the run spends. Returns the check for a step: the reason to stop the team, if there is one. */
 export function watchSpend(swarm: Swarm, team: Limits, each: Limits): (member: MemberSpec) => string | undefined {
+  const clock = awakeClock()
   const turnStarts = new Map<string, number>()
   let memberMs = new Map<string, number>()
   let used: Spend = {}
   let zero: number | undefined
   let timer: NodeJS.Timeout | undefined
 
-  const teamMs = (): number => (zero === undefined ? 0 : performance.now() - zero)
+  const teamMs = (): number => (zero === undefined ? 0 : clock.now() - zero)
   const msOf = (name: string): number => {
-    const now = performance.now()
+    const now = clock.now()
     return (memberMs.get(name) ?? 0) + now - (turnStarts.get(name) ?? now)
   }
   const teamSpend = (): Spend => ({ ...used, maxMinutes: teamMs() / MINUTE_MS })
@@ -49,12 +51,18 @@ export function watchSpend(swarm: Swarm, team: Limits, each: Limits): (member: M
     }
   }
 
-  swarm.hooks.onStart.tap('budget', ({ onClose }) => onClose(() => void (timer && (clearTimeout(timer), save()))))
+  swarm.hooks.onStart.tap('budget', ({ onClose }) => {
+    if (team.maxMinutes ?? each.maxMinutes) onClose(clock.skipPauses())
+    onClose(() => {
+      clearTimeout(timer)
+      if (timer) save()
+    })
+  })
   swarm.hooks.onRun.tap('budget', ({ isNew }) => {
     used = spendOf(swarm.status.read().usage)
     const [saved] = log().read()
     const kept = isNew ? undefined : saved
-    zero = performance.now() - (kept?.teamMs ?? 0)
+    zero = clock.now() - (kept?.teamMs ?? 0)
     memberMs = new Map(kept?.memberMs)
     if (saved && isNew) save()
     if (team.maxMinutes ?? each.maxMinutes) tick()
@@ -64,7 +72,7 @@ export function watchSpend(swarm: Swarm, team: Limits, each: Limits): (member: M
     if (event.type === 'member_removed') memberMs.delete(event.member)
     if (event.type !== 'turn_start' && event.type !== 'turn_end') return
     if (each.maxMinutes) memberMs.set(event.member, msOf(event.member))
-    if (event.type === 'turn_start') turnStarts.set(event.member, performance.now())
+    if (event.type === 'turn_start') turnStarts.set(event.member, clock.now())
     else turnStarts.delete(event.member)
   })
   swarm.status.add('Budget', () => {

@@ -1,7 +1,7 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js'
 import * as z from 'zod'
-import { SwarmError, type Swarm } from '../../core/index.js'
+import { awakeTimer, SwarmError, type Swarm } from '../../core/index.js'
 import { httpLink } from './http.js'
 import type { ServerOptions } from './options.js'
 import { callResult, type CallResult } from './result.js'
@@ -27,6 +27,8 @@ export interface Connection {
   close(why?: unknown): Promise<void>
 }
 
+// The SDK's own timers run on while a laptop sleeps.
+const NO_SDK_LIMIT = 2 ** 31 - 1
 const PING_MS = 10_000
 const isTimeout = (error: unknown): boolean => error instanceof McpError && error.code === ErrorCode.RequestTimeout
 
@@ -44,9 +46,12 @@ export function connect(swarm: Swarm, name: string, options: ServerOptions): Con
 
   async function start(): Promise<ListedTool[]> {
     // Closing also ends the waits that the SDK puts no limit on.
-    const timer = setTimeout(close, startTimeoutMs, `It was not ready within ${startTimeoutMs} ms (\`startTimeoutMs\`)`)
+    const cancelTimer = awakeTimer(
+      startTimeoutMs,
+      () => void close(`It was not ready within ${startTimeoutMs} ms (\`startTimeoutMs\`)`),
+    )
     try {
-      const limit = { timeout: 2 ** 31 - 1 }
+      const limit = { timeout: NO_SDK_LIMIT }
       await client.connect(link.transport, limit)
       const tools = client.getServerCapabilities()?.tools ? await list(limit) : []
       // An HTTP server's death shows only as a broken stream, which the SDK leaves calls waiting on.
@@ -57,7 +62,7 @@ export function connect(swarm: Swarm, name: string, options: ServerOptions): Con
       void close()
       throw failure(`did not start. ${link.explain(loss ?? error)}\n${link.fix}`)
     } finally {
-      clearTimeout(timer)
+      cancelTimer()
     }
   }
 
@@ -90,17 +95,24 @@ export function connect(swarm: Swarm, name: string, options: ServerOptions): Con
     const own = new AbortController()
     const cancel = (): void => own.abort('The member was interrupted.')
     signal.addEventListener('abort', cancel)
+    const timeUp = (): void => own.abort(new McpError(ErrorCode.RequestTimeout, 'Request timed out'))
+    let cancelTimer = awakeTimer(timeoutMs, timeUp)
+    function onprogress(): void {
+      cancelTimer()
+      cancelTimer = awakeTimer(timeoutMs, timeUp)
+    }
     try {
       return await client.request(
         { method: 'tools/call', params: { name: tool, arguments: input } },
         callResult,
         // Servers report progress only to a caller that listens.
-        { signal: own.signal, timeout: timeoutMs, resetTimeoutOnProgress: true, onprogress() {} },
+        { signal: own.signal, timeout: NO_SDK_LIMIT, onprogress },
       )
     } catch (error) {
       signal.throwIfAborted()
       throw await explain(error)
     } finally {
+      cancelTimer()
       signal.removeEventListener('abort', cancel)
     }
   }
