@@ -3,18 +3,20 @@ import { connect, type Socket } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, SwarmError, type StoredTeam, type SwarmEvent } from '../../core/index.js'
 import type { StandardMethods } from './methods.js'
-import { ADDRESS, address, hostFrame, socketPath, type HostFrame } from './protocol.js'
+import { ADDRESS, address, ALIVE, hostFrame, socketPath, type HostFrame } from './protocol.js'
 import { socketChannel } from './socket-channel.js'
 import { removeSocketFolder } from './socket-folder.js'
 
 const OPENING_MS = 20_000
 const RETRY_MS = 50
+// A call may take long, so the limit is on the host's silence while it is asked, each second, whether it is alive.
+const SILENT_SECONDS = 8
 
 type ParamsOf<Name> = Name extends keyof StandardMethods ? Parameters<StandardMethods[Name]> : [params?: unknown]
 type ResultOf<Name> = Name extends keyof StandardMethods ? ReturnType<StandardMethods[Name]> : unknown
 
 export interface HostClient {
-  /** Rejects with the host's error, or with the code `DISCONNECTED`. */
+  /** Rejects with the host's error, or with the code `DISCONNECTED`, or `FROZEN` if the host has stopped answering. */
   request<Name extends string>(method: Name, ...params: ParamsOf<Name>): Promise<ResultOf<Name>>
   /** Resolves once events flow. The host disconnects a watcher that falls 8 MiB behind. */
   watch(onEvent: (event: SwarmEvent) => void): Promise<void>
@@ -34,9 +36,10 @@ export async function connectToHost(team: StoredTeam): Promise<HostClient | unde
       if (found?.pid === pid) {
         const socket = connect(socketPath(found.folder))
         await once(socket, 'connect')
-        return clientOver(socket, team.name)
+        return await answering(clientOver(socket, team.name, pid))
       }
     } catch (error) {
+      if (error instanceof SwarmError) throw error
       problem = messageOf(error)
     }
     if (Date.now() > deadline)
@@ -47,19 +50,41 @@ export async function connectToHost(team: StoredTeam): Promise<HostClient | unde
   }
 }
 
+/** A frozen host's socket still takes calls, which it would carry out on waking, long after their sender was told that they failed. */
+async function answering(client: HostClient): Promise<HostClient> {
+  await client.request(ALIVE).catch((error: SwarmError) => {
+    if (error.code !== 'FROZEN') return
+    client.close()
+    throw error
+  })
+  return client
+}
+
+const frozen = (team: string, pid: number): HostFrame => ({
+  error: {
+    code: 'FROZEN',
+    message:
+      `Team ${team} runs as process ${pid}, which has not answered for ${SILENT_SECONDS} s. ` +
+      `If it was suspended, as by Ctrl-Z, \`fg\` in its terminal or \`kill -CONT ${pid}\` wakes it. ` +
+      `Otherwise \`kill -9 ${pid}\` ends it, and \`swarm up\` resumes the team.`,
+  },
+})
+
 /** Removes the socket that a killed host left. Only for a team that is not running. */
 export function removeStaleSocket(team: StoredTeam): void {
   for (const { folder } of team.read(ADDRESS, address, team.paths.team)) removeSocketFolder(folder)
 }
 
-function clientOver(socket: Socket, team: string): HostClient {
+function clientOver(socket: Socket, team: string, pid: number): HostClient {
   const channel = socketChannel(socket)
   const waiting = new Map<number | undefined, (frame: HostFrame) => void>()
   const watchers: ((event: SwarmEvent) => void)[] = []
   const gone = { error: { code: 'DISCONNECTED', message: `The host of team ${team} ended before it answered.` } }
   let lastId = 0
+  let heard = 0
 
   function onFrame(value: unknown): void {
+    heard++
     const { data: frame } = hostFrame.safeParse(value)
     if (!frame) channel.close()
     else if (frame.event) for (const watcher of watchers) watcher(frame.event as SwarmEvent)
@@ -68,11 +93,19 @@ function clientOver(socket: Socket, team: string): HostClient {
 
   async function request(method: string, params?: unknown): Promise<unknown> {
     const id = ++lastId
+    let watch: NodeJS.Timeout | undefined
     const { result, error } = await new Promise<HostFrame>((resolve) => {
       if (socket.destroyed) return resolve(gone)
       waiting.set(id, resolve)
       channel.send({ id, method, params })
+      let silence = { heard, seconds: 0 }
+      watch = setInterval(() => {
+        silence = { heard, seconds: heard === silence.heard ? silence.seconds + 1 : 0 }
+        if (silence.seconds >= SILENT_SECONDS) resolve(frozen(team, pid))
+        else channel.send({ id: ++lastId, method: ALIVE })
+      }, 1000)
     })
+    clearInterval(watch)
     waiting.delete(id)
     if (error) throw new SwarmError(error.code, error.message)
     return result

@@ -6,6 +6,9 @@ export const ADDRESS = 'control'
 export const address = z.object({ pid: z.int(), folder: z.string() })
 export const socketPath = (folder: string): string => join(folder, 'host')
 
+/** A call that the host answers at once, whatever else it is waiting for. */
+export const ALIVE = '(alive)'
+
 export const call = z.object({ id: z.int(), method: z.string(), params: z.unknown().optional() })
 
 /** The reply to the call with that `id`, or an `event` for a watcher. */

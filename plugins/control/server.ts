@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { createServer, type Socket } from 'node:net'
 import { messageOf, SwarmError, type Channel, type Lifetime, type Swarm, type SwarmEvent } from '../../core/index.js'
-import { ADDRESS, address, call, socketPath } from './protocol.js'
+import { ADDRESS, address, ALIVE, call, socketPath } from './protocol.js'
 import { socketChannel } from './socket-channel.js'
 import { makeSocketFolder, removeSocketFolder } from './socket-folder.js'
 
@@ -24,6 +24,7 @@ export async function serve(swarm: Swarm, team: Lifetime, dispatch: Dispatch): P
       const { data } = call.safeParse(frame)
       if (!data) return channel.close()
       const { id, method, params } = data
+      if (method === ALIVE) return channel.send({ id })
       if (method === 'watch') {
         watchers.set(socket, channel)
         return channel.send({ id })
