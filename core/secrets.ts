@@ -1,3 +1,5 @@
+import { dotenvNames, FROM_DOTENV } from './config/dotenv.js'
+import { PROXY_VARIABLES } from './process/proxy-settings.js'
 import type { Env } from './system.js'
 
 /** The keys that this process holds. They are kept out of files, tool results and commands' environments. */
@@ -5,15 +7,19 @@ export interface Secrets {
   add(value: string | undefined): void
   /** The text with each key replaced by `[redacted]`. */
   redact(text: string): string
-  /** The environment without the variables that hold a key. */
-  scrub(env: Env): Record<string, string>
+  /**
+   * The environment without the variables that hold a key, or that came from the `.env` and are not in `passEnv`.
+   * `keepDotenv` is for a program that the config names, such as a server.
+   */
+  scrub(env: Env, options?: { keepDotenv?: boolean }): Record<string, string>
 }
 
 // Local servers take words such as "ollama" for a key. Redacting those would damage ordinary text.
 const SHORTEST_KEY = 12
 
 /** `passwords` are those of proxies. They are redacted like keys, but commands keep them, or they could reach no network. */
-export function createSecrets(passwords: string[] = []): Secrets {
+export function createSecrets(passwords: string[] = [], passEnv: string[] = []): Secrets {
+  const passed = new Set([...passEnv, ...PROXY_VARIABLES, 'no_proxy', 'NO_PROXY'])
   const all = new Set<string>()
   const long: string[] = []
   const hideKeys = (text: string): string => long.reduce((rest, key) => rest.replaceAll(key, '[redacted]'), text)
@@ -28,12 +34,14 @@ export function createSecrets(passwords: string[] = []): Secrets {
       if (value.length >= SHORTEST_KEY) long.push(value)
     },
     redact: (text) => passwords.reduce(hidePassword, hideKeys(text)),
-    scrub: (env) =>
-      Object.fromEntries(
+    scrub(env, { keepDotenv = false } = {}) {
+      const withheld = new Set(keepDotenv ? [] : [FROM_DOTENV, ...dotenvNames(env).filter((name) => !passed.has(name))])
+      return Object.fromEntries(
         Object.entries(env).filter(
           (entry): entry is [string, string] =>
-            entry[1] !== undefined && !all.has(entry[1]) && hideKeys(entry[1]) === entry[1],
+            entry[1] !== undefined && !withheld.has(entry[0]) && !all.has(entry[1]) && hideKeys(entry[1]) === entry[1],
         ),
-      ),
+      )
+    },
   }
 }

@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { parseEnv } from 'node:util'
 import type { CosmiconfigResult } from 'cosmiconfig'
 import { codeOf, messageOf, SwarmError } from '../errors.js'
+import { userHome } from '../process/user.js'
+import { loadDotenv } from './dotenv.js'
 import { readText, runScript } from './script.js'
 
 const SCRIPTS = ['.ts', '.mts', '.js', '.mjs', '.cjs']
@@ -63,10 +64,9 @@ export async function loadConfig({ cwd, file, modules }: ConfigSearch): Promise<
 // The `cosmiconfig()` factory first looks for settings of its own in the current folder. That executes
 // an unrelated `.config/config.js`, and throws on a package.json with a byte-order mark.
 async function createExplorer(loadScript: (path: string) => Promise<unknown>): Promise<Explorer> {
-  const [{ Explorer }, { loadJson, loadYaml }] = await Promise.all([
-    import('cosmiconfig/dist/Explorer.js'),
-    import('cosmiconfig/dist/loaders.js'),
-  ])
+  const [{ Explorer }, { loadJson, loadYaml }] = await withSomeHome(() =>
+    Promise.all([import('cosmiconfig/dist/Explorer.js'), import('cosmiconfig/dist/loaders.js')]),
+  )
   const loaders: Record<string, (path: string) => unknown> = {
     ...Object.fromEntries(SCRIPTS.map((ending) => [ending, loadScript])),
     '.json': (path) => loadJson(path, readText(path)),
@@ -94,15 +94,21 @@ async function createExplorer(loadScript: (path: string) => Promise<unknown>): P
   })
 }
 
+/** cosmiconfig asks for the home folder as it is imported, and throws for a user who has none. Our search never uses it. */
+async function withSomeHome<T>(load: () => Promise<T>): Promise<T> {
+  if (userHome()) return load()
+  process.env.HOME = '/'
+  return load().finally(() => delete process.env.HOME)
+}
+
 interface Explorer {
   search(dir: string): Promise<CosmiconfigResult>
   load(path: string): Promise<CosmiconfigResult>
 }
 
-/** A variable that is already set wins. */
 function loadEnv(dir: string): void {
   try {
-    for (const [name, value] of Object.entries(parseEnv(readText(join(dir, '.env'))))) process.env[name] ??= value
+    loadDotenv(join(dir, '.env'), process.env)
   } catch (error) {
     // A Python project's `.env` is often its virtual environment.
     if (!['ENOENT', 'EISDIR'].includes(codeOf(error) ?? '')) throw loadError(join(dir, '.env'), error)

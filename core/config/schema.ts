@@ -168,6 +168,10 @@ export const teamConfig = options({
   approvalTimeout: count.max(MAX_TIMER_MS).optional(),
   /** Model calls in flight across the team. */
   maxConcurrentCalls: count.default(64),
+  /** The variables of the `.env` beside the config that members' commands get too. */
+  passEnv: z
+    .array(z.string().regex(/^[\w.-]+$/, 'Expected the whole name of a variable, such as "NPM_TOKEN".'))
+    .default([]),
   /** Listing a standard plugin replaces its default instance. */
   plugins: plugins.default([]),
   /** `false` leaves only the plugins listed. */

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { homedir } from 'node:os'
 import { dirname, join, sep } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import type { Jiti } from 'jiti'
+import { userHome } from '../process/user.js'
 
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.\.?\/[^'"]+)['"]/g
 
@@ -40,7 +40,10 @@ function fallbackZod(config: string): Record<string, string> {
 
 /** Compiled configs are kept where only the user can write: jiti's own choice may be the shared temp folder. */
 function cacheDir(): string | false {
-  const dir = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'swarmup')
+  const home = userHome()
+  const caches = process.env.XDG_CACHE_HOME || (home && join(home, '.cache'))
+  if (!caches) return false
+  const dir = join(caches, 'swarmup')
   try {
     mkdirSync(dir, { recursive: true, mode: 0o700 })
     return dir

@@ -7,7 +7,7 @@ export interface ProxySettings {
   noProxy: string
 }
 
-const PROXY_VARIABLES = ['http_proxy', 'HTTP_PROXY', 'https_proxy', 'HTTPS_PROXY']
+export const PROXY_VARIABLES = ['http_proxy', 'HTTP_PROXY', 'https_proxy', 'HTTPS_PROXY']
 const PROTOCOLS = ['http:', 'https:', 'socks5:']
 
 /** Nothing if no proxy is set. Throws for a malformed address. */

@@ -31,7 +31,7 @@ export function startProcess(
   const [stdin, stdout] = [new PassThrough(), new PassThrough()]
   const life = new AbortController()
   const ownKeys = Object.fromEntries(keys.map((name) => [name, system.env[name]]))
-  const env = { ...secrets.scrub(system.env), ...ownKeys, ...settings.env }
+  const env = { ...secrets.scrub(system.env, { keepDotenv: true }), ...ownKeys, ...settings.env }
   let tail = ''
   let isRunning = true
   let killedFor: string | undefined

@@ -46,7 +46,7 @@ export function stdioLink({ system, secrets, paths }: Swarm, { command = '', arg
 
   async function run(): Promise<void> {
     const argv = [command, ...args]
-    const whole = { ...secrets.scrub(system.env), ...definedOf(env) }
+    const whole = { ...secrets.scrub(system.env, { keepDotenv: true }), ...definedOf(env) }
     try {
       const exit = await system.run({ argv, cwd: paths.root, env: whole, stdin, signal: ending.signal, onOutput })
       if (!stdin.writableEnded)
