@@ -3,7 +3,7 @@ import * as swarmup from '../index.js'
 import * as plugins from '../plugins/index.js'
 import * as testing from '../testing/index.js'
 
-interface Loading extends Pick<swarmup.TeamOptions, 'ui' | 'home'> {
+interface Loading extends Pick<swarmup.TeamOptions, 'ui' | 'home' | 'movedFrom'> {
   file?: string
   /** Team keys from the command line. */
   overrides?: Record<string, unknown>

@@ -1,5 +1,4 @@
-import { userInfo } from 'node:os'
-import { findTeam, printable, type Answer, type PermissionRequest } from '../../core/index.js'
+import { findTeam, printable, userName, type Answer, type PermissionRequest } from '../../core/index.js'
 import { connectToHost } from '../../plugins/control/index.js'
 import { print } from '../exit.js'
 import { hostFor, unlessDisconnected } from '../host.js'
@@ -40,7 +39,7 @@ export const reject = ({ id, reason }: { id: string; reason?: string }): Promise
 async function answer(id: string, given: Omit<Answer, 'by'>): Promise<void> {
   const host = await hostFor(given.approved ? 'approve' : 'reject')
   const request = (await host.request('pending')).find((pending) => pending.id === id)
-  const { status, reason = '' } = await host.request('answer', { id, ...given, by: userInfo().username })
+  const { status, reason = '' } = await host.request('answer', { id, ...given, by: userName() })
   if (status === 'pending') return void print(`Your answer was taken, and the request still waits. ${oneLine(reason)}`)
   print(`${given.approved ? 'Approved' : 'Rejected'} ${id}${request ? `:\n${indent(request.description)}` : '.'}`)
   if (given.always) for (const rule of request?.rules ?? []) print(`Always allowed from now on: ${oneLine(rule)}`)

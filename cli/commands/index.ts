@@ -20,6 +20,7 @@ export const commands: CommandModule[] = [
         stay: { type: 'boolean', describe: 'Go on when the team is quiet, until `swarm down`' },
         detach: { type: 'boolean', describe: 'Stay, in the background' },
         check: text('A command that must pass on the result, once the team is quiet'),
+        'moved-from': text("The project's former path, to take over the team that ran there"),
         'report-start': { type: 'boolean', hidden: true },
         approvals: {
           choices: ['ask', 'wait', 'deny'] as const,

@@ -1,6 +1,5 @@
-import { userInfo } from 'node:os'
 import { text as readAll } from 'node:stream/consumers'
-import { printable, type MemoryEntry } from '../../core/index.js'
+import { printable, userName, type MemoryEntry } from '../../core/index.js'
 import { projectMemory } from '../../plugins/memory-team/index.js'
 import type { Rest } from '../command.js'
 import { print, UsageError } from '../exit.js'
@@ -53,7 +52,7 @@ export async function add(
   // `_` holds "memory", "add", then the words after `--`.
   const words = [...text, ...args._.slice(2)].join(' ')
   const content = words || (process.stdin.isTTY ? '' : (await readAll(process.stdin)).trimEnd())
-  const entry = await (await load(args)).write({ name, type, scope, description, content, author: userInfo().username })
+  const entry = await (await load(args)).write({ name, type, scope, description, content, author: userName() })
   print(oneLine(`Saved ${entry.name} in ${entry.scope} memory.`))
 }
 

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs'
-import { userInfo } from 'node:os'
 import { resolve } from 'node:path'
-import type { AuditEntry, Decision, Mode, Team } from '../../core/index.js'
+import { userName, type AuditEntry, type Decision, type Mode, type Team } from '../../core/index.js'
 import { auditEntry, auditPath, readLog } from '../../core/internal.js'
 import { alwaysRules } from '../../plugins/permission-rules/index.js'
 import { mcpServers } from '../../plugins/tools-mcp/index.js'
@@ -93,7 +92,7 @@ export async function always(args: Common & { revoke?: string }): Promise<void> 
   if (!kept) throw new UsageError('This team has no permissionRules plugin, so it keeps no "always" rules.')
   if (args.revoke !== undefined) {
     refuseMembers('policy always --revoke')
-    kept.revoke(args.revoke, userInfo().username)
+    kept.revoke(args.revoke, userName())
     return void print(oneLine(`Took back ${args.revoke}.`))
   }
   const rules = kept.list()

@@ -1,5 +1,7 @@
 import { constants } from 'node:os'
+import { codeOf } from '../../core/errors.js'
 import { messageOf, type RunStatus, type Team } from '../../core/index.js'
+import { ownerOf } from '../../core/store/project-file.js'
 import { addCheck } from '../check.js'
 import { wordsOf, type Rest } from '../command.js'
 import { detach, reportStart } from '../detach.js'
@@ -20,6 +22,7 @@ interface UpArgs extends Rest {
   check?: string
   detach?: boolean
   reportStart?: boolean
+  movedFrom?: string
 }
 
 const EXIT_CODES: Record<RunStatus, number> = {
@@ -32,19 +35,41 @@ const EXIT_CODES: Record<RunStatus, number> = {
 }
 
 export async function up(args: UpArgs): Promise<number> {
-  const { config, model, backend, fresh, json, check } = args
+  const { config, model, backend, json, movedFrom } = args
   const isTerminal = !json && !args.detach && process.stdin.isTTY && process.stdout.isTTY
   const approvals = args.approvals ?? (args.stay || args.detach ? 'wait' : isTerminal ? 'ask' : 'deny')
   if (approvals === 'ask' && !isTerminal) throw new UsageError('--approvals ask needs a terminal. Use wait or deny.')
   if (json) reserveStdout()
   const team = await loadTeam({
     file: config,
+    movedFrom,
     overrides: { model, backend },
     ui: json ? 'none' : isTerminal ? 'terminal' : 'lines',
   })
+  try {
+    return await launch(team, { ...args, approvals }, isTerminal)
+  } catch (error) {
+    // Another project took the name first. Plugins were given it, so the next name takes a new load.
+    if (codeOf(error) === 'NAME_TAKEN' && ownerOf(team.system.fs, team.paths) !== team.paths.root) return up(args)
+    throw error
+  }
+}
+
+async function launch(team: Team, args: UpArgs, isTerminal: boolean): Promise<number> {
+  const { config, model, backend, fresh, json, check, approvals, movedFrom } = args
   const goal = wordsOf(args.goal, args)
   if (args.detach) {
-    const flags = Object.entries({ config, model, backend, fresh, json, check, approvals, stay: true })
+    const flags = Object.entries({
+      config,
+      model,
+      backend,
+      fresh,
+      json,
+      check,
+      approvals,
+      'moved-from': movedFrom,
+      stay: true,
+    })
       .filter(([, value]) => value !== undefined)
       .map(([flag, value]) => `--${flag}=${value}`)
     return detach(team, [...flags, '--', goal], json)

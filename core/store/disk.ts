@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { dirname } from 'node:path'
 import type * as z from 'zod'
 import { problemsOf } from '../config/options.js'
@@ -61,6 +62,25 @@ export function inFolder(fs: FileSystem, path: string, act: () => void): void {
     if (codeOf(error) !== 'ENOENT') throw error
     fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
     act()
+  }
+}
+
+/** Says whether it made the file. A link appears with its whole content or not at all. */
+export function createOnce(fs: FileSystem, path: string, text: string): boolean {
+  const draft = `${path}.${randomUUID()}`
+  try {
+    inFolder(fs, draft, () => fs.writeFileSync(draft, text, { mode: 0o600 }))
+    fs.linkSync(draft, path)
+    return true
+  } catch (cause) {
+    if (codeOf(cause) === 'EEXIST' && fs.existsSync(path)) return false
+    throw new SwarmError(
+      'STORAGE',
+      `Could not write ${path}: ${messageOf(cause)}. Set SWARM_HOME to a folder that you can write.`,
+      { cause },
+    )
+  } finally {
+    if (fs.existsSync(draft)) fs.rmSync(draft)
   }
 }
 

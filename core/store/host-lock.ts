@@ -1,9 +1,8 @@
-import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import * as z from 'zod'
-import { codeOf, messageOf, SwarmError } from '../errors.js'
+import { SwarmError } from '../errors.js'
 import type { System } from '../system.js'
-import { ifThere, inFolder, readJson, toJson, type Disk } from './disk.js'
+import { createOnce, ifThere, readJson, toJson, type Disk } from './disk.js'
 import type { TeamPaths } from './layout.js'
 
 // Each host creates the next numbered file, and the highest number is the lock. Two hosts that find the same
@@ -40,29 +39,10 @@ export async function lockTeam(system: System, disk: Disk, paths: TeamPaths, nam
       throw new SwarmError('ALREADY_RUNNING', `Team ${name} is already running, as process ${other}. ${advice}`)
     }
     const path = join(lockDir(paths), String(last + 1))
-    if (!createOnce(system, path, record)) continue
+    if (!createOnce(system.fs, path, record)) continue
     const [highest, ...older] = numbers(system, paths)
     if (highest !== last + 1) continue
     for (const number of older) disk.remove(join(lockDir(paths), String(number)))
     return () => disk.replace(path, toJson({ pid }))
-  }
-}
-
-/** A link appears with its whole content or not at all. */
-function createOnce({ fs }: System, path: string, text: string): boolean {
-  const draft = `${path}.${randomUUID()}`
-  try {
-    inFolder(fs, draft, () => fs.writeFileSync(draft, text, { mode: 0o600 }))
-    fs.linkSync(draft, path)
-    return true
-  } catch (cause) {
-    if (codeOf(cause) === 'EEXIST' && fs.existsSync(path)) return false
-    throw new SwarmError(
-      'STORAGE',
-      `Could not write ${path}: ${messageOf(cause)}. Set SWARM_HOME to a folder that you can write.`,
-      { cause },
-    )
-  } finally {
-    if (fs.existsSync(draft)) fs.rmSync(draft)
   }
 }

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto'
-import { homedir } from 'node:os'
 import { basename, join, resolve } from 'node:path'
 import { slug } from '../config/names.js'
+import { SwarmError } from '../errors.js'
+import { userHome } from '../process/user.js'
 import type { Env } from '../system.js'
 
 /** Where a team's things are. All are absolute. */
@@ -20,7 +21,15 @@ export interface TeamPaths {
   project: string
 }
 
-export const defaultHome = (env: Env): string => resolve(env.SWARM_HOME || join(homedir(), '.swarm'))
+export function defaultHome(env: Env): string {
+  if (env.SWARM_HOME) return resolve(env.SWARM_HOME)
+  const home = userHome()
+  if (home) return resolve(home, '.swarm')
+  throw new SwarmError(
+    'STORAGE',
+    "This user has no home folder to keep the team's state in. Set SWARM_HOME, or HOME, to a folder that you can write.",
+  )
+}
 
 export function projectDir(home: string, root: string): string {
   const hash = createHash('sha256').update(root).digest('hex').slice(0, 10)

@@ -1,11 +1,10 @@
-import { join } from 'node:path'
 import * as z from 'zod'
 import { mode, sharedKeys } from '../config/schema.js'
 import { SwarmError } from '../errors.js'
 import type { FileSystem } from '../system.js'
 import { usage } from '../team/usage.js'
-import { readJson, toJson, type Disk } from './disk.js'
-import { projectDir, teamFilePath, teamPaths, type TeamPaths } from './layout.js'
+import { readJson } from './disk.js'
+import { teamFilePath, type TeamPaths } from './layout.js'
 
 export const FORMAT_VERSION = 1
 
@@ -68,6 +67,8 @@ const teamFile = z.object({
   leadAgentId: z.string(),
   leadSessionId: z.string(),
   projectRoot: z.string(),
+  /** Where the project was before it last moved. */
+  movedFrom: z.string().optional(),
   /** Signs the lines of the team's inboxes. */
   mailKey: z.string(),
   run: runRecord,
@@ -75,7 +76,7 @@ const teamFile = z.object({
 })
 export type TeamFile = z.infer<typeof teamFile>
 
-const header = z.object({ formatVersion: z.number(), projectRoot: z.string().optional() })
+const header = z.object({ formatVersion: z.number() })
 
 export function readTeamFile(fs: FileSystem, paths: TeamPaths): TeamFile | undefined {
   const path = teamFilePath(paths)
@@ -85,26 +86,4 @@ export function readTeamFile(fs: FileSystem, paths: TeamPaths): TeamFile | undef
     throw new SwarmError('NEWER_FORMAT', `${path} has format version ${version}. ${advice}`)
   }
   return readJson(fs, path, teamFile)
-}
-
-/** Lets commands find a project's team without executing its config. `names` maps a config's name to the one it got. */
-const projectFile = z.object({ root: z.string(), team: z.string(), names: z.record(z.string(), z.string()) })
-const projectFilePath = (home: string, root: string): string => join(projectDir(home, root), 'project.json')
-
-export const readProjectFile = (fs: FileSystem, home: string, root: string): z.infer<typeof projectFile> | undefined =>
-  readJson(fs, projectFilePath(home, root), projectFile)
-
-/** The name that this project's team has: the one it wants, or that with a number if another project owns it. */
-export function teamNameFor(fs: FileSystem, home: string, root: string, wanted: string): string {
-  const isFree = (name: string): boolean =>
-    (readJson(fs, teamFilePath(teamPaths(home, root, name)), header)?.projectRoot ?? root) === root
-  const kept = new Map(Object.entries(readProjectFile(fs, home, root)?.names ?? {})).get(wanted)
-  let name = kept ?? wanted
-  for (let n = 2; !isFree(name); n++) name = `${wanted}-${n}`
-  return name
-}
-
-export function recordTeamName(disk: Disk, { home, root }: TeamPaths, wanted: string, team: string): void {
-  const names = { ...readProjectFile(disk.fs, home, root)?.names, [wanted]: team }
-  disk.replace(projectFilePath(home, root), toJson({ root, team, names }))
 }

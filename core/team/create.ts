@@ -16,7 +16,8 @@ import { createSecrets } from '../secrets.js'
 import { createDisk } from '../store/disk.js'
 import { auditPath, defaultHome, stateDir, teamPaths } from '../store/layout.js'
 import { openLog } from '../store/log.js'
-import { teamNameFor } from '../store/team-file.js'
+import { findMove } from '../store/moved-project.js'
+import { teamNameFor } from '../store/project-file.js'
 import type { System } from '../system.js'
 import { ignore } from '../waiting.js'
 import { createSwarm } from './api.js'
@@ -46,6 +47,8 @@ export interface TeamOptions extends Partial<System>, Partial<Pick<HostOptions, 
   home?: string
   /** The project root. Default: the current folder. */
   cwd?: string
+  /** Where the project was, if it has moved in a way that can't be recognised. `run` takes over the teams that ran there. */
+  movedFrom?: string
 }
 
 /** Checks a config and applies its plugins. Nothing is written or started until `run`. */
@@ -93,10 +96,12 @@ function createHost(config: Host['config'], given: TeamOptions, applying: () => 
   } = given
   const root = resolvePath(fs, '/', resolve(given.cwd ?? '.'))
   const home = resolvePath(fs, '/', resolve(given.home ?? defaultHome(env)))
-  const wantedName = slug(config.name ?? basename(root)) || 'team'
-  const name = teamNameFor(fs, home, root, wantedName)
+  const nameIn = (folder: string): string => slug(config.name ?? basename(folder)) || 'team'
+  const wantedName = nameIn(root)
+  const move = findMove(fs, { home, root, nameIn, movedFrom: given.movedFrom && resolve(given.movedFrom) })
+  const name = (move?.isCertain && move.team) || teamNameFor(fs, home, root, wantedName)
   const paths = teamPaths(home, root, name)
-  const secrets = createSecrets(proxyPasswords(env))
+  const secrets = createSecrets(proxyPasswords(env), config.passEnv)
   const life = newController()
   const warn = (text: string): void => host.emit({ type: 'notice', level: 'warning', text })
   const disk = createDisk({ fs, redact: secrets.redact, warn }, (error) => host.end('failed', error.message))
@@ -107,6 +112,7 @@ function createHost(config: Host['config'], given: TeamOptions, applying: () => 
   const parts: Omit<Host, 'file' | 'userMail' | 'queue' | 'stir' | 'swarm'> = {
     name,
     wantedName,
+    move,
     config,
     paths,
     secrets,

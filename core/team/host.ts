@@ -13,6 +13,7 @@ import type { Secrets } from '../secrets.js'
 import type { Disk } from '../store/disk.js'
 import type { TeamPaths } from '../store/layout.js'
 import type { Store } from '../store/log.js'
+import type { Move } from '../store/moved-project.js'
 import type { RunStatus, TeamFile } from '../store/team-file.js'
 import type { System } from '../system.js'
 import type { oneAtATime } from '../waiting.js'
@@ -24,6 +25,8 @@ export interface Host {
   name: string
   /** The name that the config asks for. */
   wantedName: string
+  /** The state that the project may have left under another path. */
+  move?: Move
   config: ResolvedConfig
   options: HostOptions
   paths: TeamPaths

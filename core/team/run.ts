@@ -8,12 +8,14 @@ import { callHook } from '../plugin/hooks.js'
 import type { HostOptions } from '../plugin/swarm.js'
 import { textOf } from '../store/entry.js'
 import { lockTeam } from '../store/host-lock.js'
-import { readTeamFile, recordTeamName, type RunStatus } from '../store/team-file.js'
+import { claimName, recordTeamName } from '../store/project-file.js'
+import { readTeamFile, type RunStatus } from '../store/team-file.js'
 import { readBackwards } from '../store/transcript.js'
 import type { Result } from './events.js'
 import type { Host } from './host.js'
 import { halt, start } from './lifecycle.js'
 import { findMember, hasEnded, statusOf } from './member.js'
+import { settleMove, tellOfMove } from './moved.js'
 import { beginRun, checkToolNames, chooseRun, declaredSpecs, openRoster } from './open.js'
 import { totalUsage } from './status.js'
 import { openTeamFile, saveTeam } from './team-state.js'
@@ -50,12 +52,15 @@ export async function runTeam(
   const specs = await declaredSpecs(host)
   // A newer format is refused before even the lock is written.
   readTeamFile(host.disk.fs, host.paths)
+  await settleMove(host, goal, fresh)
+  claimName(host.disk.fs, host.paths, host.name)
   const cleanUps: CleanUp[] = [await lockTeam(host.system, host.disk, host.paths, host.name)]
   // A team that waits for a person may have no other handle open.
   const keepAlive = setInterval(() => {}, KEEP_ALIVE_MS)
   const warn = (error: unknown): void => host.emit({ type: 'notice', level: 'warning', text: messageOf(error) })
   try {
     openTeamFile(host, fresh)
+    tellOfMove(host)
     recordTeamName(host.disk, host.paths, host.wantedName, host.name)
     const storedRun = host.file.run
     const resumed = storedRun.number > 0

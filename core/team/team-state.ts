@@ -1,6 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto'
 import { LEAD, nameKey, USER } from '../config/names.js'
-import { SwarmError } from '../errors.js'
 import { Inbox } from '../mail/inbox.js'
 import { toJson } from '../store/disk.js'
 import { forgettable, inboxPath, teamFilePath, transcriptPath } from '../store/layout.js'
@@ -16,12 +15,6 @@ const SAVE_DELAY_MS = 250
 export function openTeamFile(host: Host, fresh: boolean): void {
   const { disk, paths } = host
   const stored = readTeamFile(disk.fs, paths)
-  if (stored && stored.projectRoot !== paths.root) {
-    throw new SwarmError(
-      'NAME_TAKEN',
-      `The project at ${stored.projectRoot} has just taken the name ${host.name}. Run \`swarm up\` again.`,
-    )
-  }
   host.file = stored && !fresh ? stored : newTeamFile(host, stored)
   host.file.description = host.config.description
   // A team with no roster has no history. Saving it first means that a crash halfway through --fresh can't leave half a team.

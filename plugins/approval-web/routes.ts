@@ -1,10 +1,9 @@
-import { userInfo } from 'node:os'
 import { setTimeout } from 'node:timers/promises'
 import { Hono } from 'hono'
 import { bodyLimit } from 'hono/body-limit'
 import { streamSSE, type SSEStreamingApi } from 'hono/streaming'
 import * as z from 'zod'
-import { messageOf, parseOptions, SwarmError, USER, type Swarm } from '../../core/index.js'
+import { messageOf, parseOptions, SwarmError, USER, userName, type Swarm } from '../../core/index.js'
 import { searchAudit } from './audit.js'
 import { requestText, toJson } from './text.js'
 import { watchTeam, type Watch } from './watch.js'
@@ -38,7 +37,7 @@ export function routes(swarm: Swarm): Hono {
     .post('/requests/:id', async ({ req }) => {
       const given = parseOptions('an answer', answer, await req.json())
       // The same name as in a terminal, so that one person never counts as two.
-      return json(await swarm.approvals.answer(req.param('id'), { ...given, by: userInfo().username }))
+      return json(await swarm.approvals.answer(req.param('id'), { ...given, by: userName() }))
     })
     .post('/messages', async ({ req }) => {
       await swarm.send({ ...parseOptions('a message', message, await req.json()), from: USER })

@@ -1,5 +1,4 @@
-import { userInfo } from 'node:os'
-import { LEAD, SwarmError } from '../../../core/index.js'
+import { LEAD, SwarmError, userName } from '../../../core/index.js'
 import type { Source } from './source.js'
 import { addToFeed, type View } from './view.js'
 
@@ -46,7 +45,7 @@ export async function runAnswer(view: View, source: Source, line: string): Promi
       'USAGE',
       `Type y${rules.length > 0 ? ', a' : ''} or n, then Enter. Esc returns to your message.`,
     )
-  const outcome = await source.answer(id, { approved: !no, always: Boolean(always), reason, by: userInfo().username })
+  const outcome = await source.answer(id, { approved: !no, always: Boolean(always), reason, by: userName() })
   if (outcome.status === 'pending') view.note = `Your answer was taken, and the request still waits. ${outcome.reason}`
   if (view.review === review) view.review = undefined
 }
