@@ -18,3 +18,7 @@ export async function checkBranches(repo: Git, all: string): Promise<void> {
       `Work can't land on ${all} while that branch is checked out in ${folder}. Switch to another branch there, or keep its files with \`git checkout --detach\`.`,
     )
 }
+
+/** Keeps a commit that is about to lose its last name. */
+export const save = (git: Git, commit: string): Promise<string> =>
+  git('update-ref', `refs/swarm/saved/${commit.slice(0, 12)}`, commit)

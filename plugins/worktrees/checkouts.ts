@@ -1,27 +1,32 @@
 import { join } from 'node:path'
 import type { Swarm } from '../../core/index.js'
 import { mustPass } from '../tasks/index.js'
-import { checkBranches } from './branches.js'
-import { gitIn, type Git } from './git.js'
+import { commitOf, gitIn, type Git } from './git.js'
+import { clearLocks } from './locks.js'
+import { commonDirOf, dropHalfAdded, gitDirOf, isMade, makeWorktree } from './making.js'
 import { ALL, type Places } from './places.js'
+import { recordSetup } from './setup.js'
+import { transferIn } from './transfer.js'
+import { undoCutOff } from './tree.js'
 
-/** Makes the team's branches and worktrees. */
+/** Makes the team's worktrees, and mends what a removal or a crash did to them. */
 export class Checkouts {
   readonly repo: Git
   readonly #swarm: Swarm
   readonly #places: Places
   readonly #setup: string | undefined
   #last: Promise<unknown> = Promise.resolve()
-  #tip: string | undefined
 
   constructor(swarm: Swarm, places: Places, setup: string | undefined) {
     this.#swarm = swarm
     this.#places = places
     this.#setup = setup
-    this.repo = gitIn(swarm, places.repo ?? swarm.paths.root, 'swarm')
+    // Otherwise `git status` would take the lock of the user's index.
+    this.repo = gitIn(swarm, places.repo ?? swarm.paths.root, 'swarm', { GIT_OPTIONAL_LOCKS: '0' })
   }
 
-  #inRepo<T>(job: () => Promise<T>): Promise<T> {
+  /** Git can't list worktrees while one is being added, so such jobs take turns. */
+  inRepo<T>(job: () => Promise<T>): Promise<T> {
     return (this.#last = this.#last.then(job, job))
   }
 
@@ -29,66 +34,59 @@ export class Checkouts {
     return gitIn(this.#swarm, this.#places.worktree(name), name)
   }
 
-  /** `all` starts at the user's commit, and follows it for as long as it holds nothing unmerged. */
-  tip(): Promise<string> {
-    return this.#inRepo(async () => {
-      const all = this.#places.branch(ALL)
-      if (this.#tip) return this.#tip
-      const old = await this.repo.attempt('rev-parse', '-q', '--verify', `refs/heads/${all}`)
-      if (!old || (await this.repo.attempt('merge-base', '--is-ancestor', old, 'HEAD')) !== undefined)
-        await this.#setAll('HEAD')
-      if (await this.repo('status', '--porcelain'))
-        this.#swarm.emit({
-          type: 'notice',
-          level: 'warning',
-          text: 'Your checkout has uncommitted changes. They do not reach the worktrees.',
-        })
-      return (this.#tip = await this.repo('rev-parse', `refs/heads/${all}`))
-    })
+  isMade(name: string): boolean {
+    return isMade(this.#swarm.system.fs, this.#places.worktree(name))
   }
 
-  async moveTip(commit: string): Promise<void> {
-    await this.#setAll(commit)
-    this.#tip = commit
+  /** Clears what a killed git left in the team's part of the repo. */
+  async recover(): Promise<void> {
+    const { folder, branch, base, brought } = this.#places
+    const common = await commonDirOf(this.repo)
+    dropHalfAdded(this.#swarm.system.fs, common, folder)
+    const folders = [`refs/heads/${branch('')}`, brought(''), 'refs/swarm/saved'].map((refs) => join(common, refs))
+    const files = [base, 'packed-refs'].map((file) => join(common, `${file}.lock`))
+    await clearLocks(this.#swarm, [...this.#locksIn(...folders), ...files])
   }
 
-  async #setAll(commit: string): Promise<void> {
-    const all = this.#places.branch(ALL)
-    try {
-      await this.repo('branch', '-f', '--no-track', all, commit)
-    } catch (error) {
-      await checkBranches(this.repo, all)
-      throw error
-    }
-  }
-
-  async create(name: string): Promise<void> {
+  #locksIn(...folders: string[]): string[] {
     const { fs } = this.#swarm.system
-    const [path, branch, tip] = [this.#places.worktree(name), this.#places.branch(name), await this.tip()]
-    const isThere = fs.existsSync(join(path, '.git'))
-    const own = isThere ? await this.git(name)('rev-parse', '--absolute-git-dir') : undefined
-    // The host's death kills git in mid-step. No member has had a turn since, so a lock is that git's.
-    if (own)
-      for (const lock of ['index.lock', 'HEAD.lock', 'ORIG_HEAD.lock']) fs.rmSync(join(own, lock), { force: true })
-    // A worktree that was cut off while it was made has no index. Committing it would delete every file.
-    if (own && !fs.existsSync(join(own, 'index'))) await this.git(name)('reset', '-q', '--hard')
-    if (isThere) return
-    await this.#inRepo(async () => {
-      const exists = await this.repo.attempt('rev-parse', '-q', '--verify', `refs/heads/${branch}`)
-      const start =
-        name === ALL ? ['--detach', path, tip] : exists ? [path, branch] : ['--no-track', '-b', branch, path, tip]
-      fs.mkdirSync(this.#places.folder, { recursive: true, mode: 0o700 })
-      // Forced, for a worktree whose folder someone has deleted.
-      await this.repo('worktree', 'add', '-q', '-f', '-f', ...start)
-    })
+    return folders
+      .flatMap((folder) => (fs.existsSync(folder) ? fs.readdirSync(folder).map((file) => join(folder, file)) : []))
+      .filter((path) => path.endsWith('.lock'))
+  }
+
+  /** Leaves the worktree fit for use. If it had to be made again, says so in words for its member. */
+  async ensure(name: string, tip: string): Promise<string | undefined> {
+    const [path, branch] = [this.#places.worktree(name), this.#places.branch(name)]
+    const gitDir = gitDirOf(this.#swarm.system.fs, path)
+    if (gitDir) await clearLocks(this.#swarm, this.#locksIn(gitDir, join(gitDir, 'refs/worktree')))
+    let wasRemoved = false
+    const aside = await this.inRepo(() =>
+      makeWorktree(this.#swarm, this.repo, path, async () => {
+        if (name === ALL) return ['--detach', tip]
+        const isNew = !(await commitOf(this.repo, `refs/heads/${branch}`))
+        wasRemoved = !isNew
+        if (isNew) await this.repo('update-ref', this.#places.brought(name), tip)
+        return isNew ? ['--no-track', '-b', branch, tip] : [branch]
+      }),
+    )
+    await undoCutOff(this.git(name))
+    if (aside)
+      return `The repo no longer knew the worktree of ${name}, so it was made again. Its old files, with any work that had not landed, are in ${aside}.`
+    return wasRemoved
+      ? `The worktree of ${name} was removed, and has been made again. Changes made before that may be missing: check them.`
+      : undefined
   }
 
   async runSetup(name: string, as: string): Promise<void> {
     const { fs } = this.#swarm.system
-    if (!this.#setup) return
+    const setup = this.#setup
+    if (!setup) return
     const mark = join(await this.git(name)('rev-parse', '--absolute-git-dir'), 'swarm-setup')
     if (fs.existsSync(mark)) return
-    await mustPass(this.#swarm, as, 'The `setup` of worktrees()', this.#setup, { cwd: this.#places.projectIn(name) })
+    await recordSetup(transferIn(this.#swarm, this.#places.worktree(name), name), () =>
+      mustPass(this.#swarm, as, 'The `setup` of worktrees()', setup, { cwd: this.#places.projectIn(name) }),
+    )
     fs.writeFileSync(mark, '')
   }
 }

@@ -1,6 +1,6 @@
 import { SwarmError } from '../../core/index.js'
 import type { Git } from './git.js'
-import { entriesOf } from './staging.js'
+import { entriesOf, inBatches } from './staging.js'
 
 // Git writes no markers in a binary file. A copy of the landed side stands in for them, until the author has chosen.
 
@@ -51,10 +51,8 @@ export async function closeConflicts(git: Git): Promise<void> {
     if (!deleted.includes(copy) && (await isUntouched(git, path))) lines.push(binary(path))
   }
   if (lines.length > 0) throw conflict('These files still have conflicts', lines)
-  for (const copy of copies) {
-    await git('update-index', '--force-remove', '--', copy)
-    await git('clean', '-qfx', '--', `:(literal)${copy}`)
-  }
+  // In one step, since a copy that only the index has lost would land as a new file.
+  await inBatches(git, ['-c', 'core.sparseCheckout=false', 'rm', '-qf'], copies)
 }
 
 async function isUntouched(git: Git, path: string): Promise<boolean> {

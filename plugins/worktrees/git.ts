@@ -1,10 +1,22 @@
+import { join } from 'node:path'
 import { SwarmError, type Swarm } from '../../core/index.js'
+import { entriesOf } from './staging.js'
+
+interface Outcome {
+  stdout: string
+  stderr: string
+  exitCode: number | null
+}
 
 export interface Git {
   /** Gives what git printed, and throws if it failed. */
   (...args: string[]): Promise<string>
   /** Gives `undefined` if it failed. */
   attempt(...args: string[]): Promise<string | undefined>
+  run(...args: string[]): Promise<Outcome>
+  /** The same, with more variables. */
+  with(env: Record<string, string>): Git
+  folder: string
 }
 
 // These commands run outside the sandbox, in a tree that a model has edited, and nobody is there to answer a prompt.
@@ -15,6 +27,7 @@ const SETTINGS = [
   'core.safecrlf=false',
   'commit.gpgSign=false',
   'gc.auto=0',
+  'log.showSignature=false',
   'maintenance.auto=false',
   'merge.ff=true',
   'merge.verifySignatures=false',
@@ -23,23 +36,37 @@ const SETTINGS = [
 ]
 const LIMIT_MS = 600_000
 
-/** Runs git in a folder. Its commits are made in `author`'s name. */
-export function gitIn({ system, secrets }: Swarm, cwd: string, author: string, more: Record<string, string> = {}): Git {
-  const email = 'swarm@localhost'
-  const identity = {
+const EMAIL = 'swarm@localhost'
+/** These would point git at another repository. */
+const PLACES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|CONFIG)$/
+const RUNS_NO_HOOK = /^(rev-parse|rev-list|log|merge-base|merge-tree|commit-tree|ls-files|ls-tree|show-ref|config)$/
+
+/** Runs git at the top of a checkout, and never on a repository above it. Its commits are made in `author`'s name. */
+export function gitIn(swarm: Swarm, folder: string, author: string, more: Record<string, string> = {}): Git {
+  const { system, secrets } = swarm
+  const own = {
     GIT_AUTHOR_NAME: author,
-    GIT_AUTHOR_EMAIL: email,
+    GIT_AUTHOR_EMAIL: EMAIL,
     GIT_COMMITTER_NAME: author,
-    GIT_COMMITTER_EMAIL: email,
+    GIT_COMMITTER_EMAIL: EMAIL,
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_EDITOR: 'true',
+    SWARM_FALSE: 'false',
   }
-  async function run(args: string[]): Promise<{ stdout: string; stderr: string; exitCode: number | null }> {
-    const { GIT_DIR: _, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...env } = secrets.scrub(system.env)
+  /** Hooks in git's config ignore `core.hooksPath`. Each is turned off by its name. */
+  async function hooksOff(): Promise<string[]> {
+    const keys = await attempt('config', '-z', '--name-only', '--get-regexp', String.raw`^hook\..*\.event$`)
+    return entriesOf(keys ?? '').map((key) => `--config-env=${key.replace(/event$/, 'enabled')}=SWARM_FALSE`)
+  }
+  async function run(...args: string[]): Promise<Outcome> {
+    const env = Object.fromEntries(Object.entries(secrets.scrub(system.env)).filter(([name]) => !PLACES.test(name)))
     const settings = SETTINGS.flatMap((setting) => ['-c', setting])
+    if (!RUNS_NO_HOOK.test(args[0] ?? '')) settings.push(...(await hooksOff()))
     const output = { stdout: '', stderr: '' }
     const { exitCode } = await system.run({
       argv: ['git', ...settings, ...args],
-      cwd,
-      env: { ...env, ...identity, ...more, GIT_TERMINAL_PROMPT: '0', GIT_EDITOR: 'true' },
+      cwd: folder,
+      env: { ...env, ...own, ...more, GIT_DIR: join(folder, '.git'), GIT_WORK_TREE: folder },
       signal: AbortSignal.timeout(LIMIT_MS),
       onOutput: (text, stream) => void (output[stream] += text),
     })
@@ -51,11 +78,20 @@ export function gitIn({ system, secrets }: Swarm, cwd: string, author: string, m
     return { ...output, exitCode }
   }
   async function git(...args: string[]): Promise<string> {
-    const { stdout, stderr, exitCode } = await run(args)
-    if (exitCode === 0) return stdout.trim()
-    throw new SwarmError('GIT', `\`git ${args[0]}\` failed in ${cwd}: ${(stderr || stdout).trim().slice(-2000)}`)
+    const { stdout, stderr, exitCode } = await run(...args)
+    if (exitCode === 0) return stdout.trimEnd()
+    throw new SwarmError('GIT', `\`git ${args[0]}\` failed in ${folder}: ${(stderr || stdout).trim().slice(-2000)}`)
   }
   const attempt = (...args: string[]): Promise<string | undefined> =>
-    run(args).then(({ stdout, exitCode }) => (exitCode === 0 ? stdout.trim() : undefined))
-  return Object.assign(git, { attempt })
+    run(...args).then(({ stdout, exitCode }) => (exitCode === 0 ? stdout.trimEnd() : undefined))
+  const withEnv = (env: Record<string, string>): Git => gitIn(swarm, folder, author, { ...more, ...env })
+  return Object.assign(git, { folder, attempt, run, with: withEnv })
 }
+
+export const isOurs = (email: string | undefined): boolean => email === EMAIL
+
+export const commitOf = (git: Git, ref: string): Promise<string | undefined> =>
+  git.attempt('rev-parse', '-q', '--verify', `${ref}^{commit}`)
+
+export const isAncestor = async (git: Git, commit: string, of: string): Promise<boolean> =>
+  (await git.attempt('merge-base', '--is-ancestor', commit, of)) !== undefined

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { LEAD, options, parseOptions, type MemberSpec, type Plugin, type Service } from '../../core/index.js'
+import { tapJobs } from './base.js'
 import { checkRepo, inWorktree, placesFor, wrongCheckout } from './guard.js'
 import { tapHandovers } from './handover.js'
 import { Landing } from './landing.js'
@@ -58,6 +59,8 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
       isLeadTold = true
       await swarm.send({ to: LEAD, text: instructions(swarm.members.get(LEAD).spec, places), delivery: 'silent' })
     })
+    tapJobs(swarm, (isNew) => landing.beginJob(isNew))
+    swarm.hooks.onStep.tap(NAME, ({ member }) => landing.restore(member))
     tapHandovers(swarm, landing, places)
 
     const notice = (text: string): void => swarm.emit({ type: 'notice', level: 'info', text })

@@ -13,6 +13,10 @@ export interface Places {
   /** The project root's place in a worktree. */
   projectIn(name: string): string
   branch(name: string): string
+  /** The ref of the user's commit that `all` is built on. */
+  base: string
+  /** The ref of the last commit of `all` that a member got or made. */
+  brought(name: string): string
 }
 
 export function placesOf(fs: FileSystem, team: string, { root, home, project }: Swarm['paths']): Places {
@@ -25,5 +29,7 @@ export function placesOf(fs: FileSystem, team: string, { root, home, project }: 
     worktree: (name) => join(folder, name),
     projectIn: (name) => join(folder, name, relative(repo ?? '', root)),
     branch: (name) => `swarm/${team}/${name}`,
+    base: `refs/swarm/base/${team}`,
+    brought: (name) => `refs/swarm/brought/${team}/${name}`,
   }
 }

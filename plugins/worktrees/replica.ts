@@ -1,8 +1,10 @@
-import { dirname, join } from 'node:path'
 import * as z from 'zod'
 import type { MemberRuntime, Swarm } from '../../core/index.js'
 import { gitIn, type Git } from './git.js'
+import { isMade, makeWorktree } from './making.js'
 import { nestedWork } from './nested.js'
+import { placesOf } from './places.js'
+import { recordSince } from './setup.js'
 import { transferIn } from './transfer.js'
 
 // The node's side. A remote member's worktree is a replica of one that the host keeps, where all merging happens.
@@ -26,10 +28,10 @@ export const checkedOut = z.object({ isSetUp: z.boolean() })
 export function serveReplica(swarm: Swarm, { spec: { name, node, worktreePath, cwd }, serve }: MemberRuntime): void {
   if (!node || !worktreePath) return
   const { fs } = swarm.system
-  const clone = transferIn(swarm, swarm.paths.root, name)
+  const clone = transferIn(swarm, placesOf(fs, swarm.name, swarm.paths).repo ?? swarm.paths.root, name)
   const own = transferIn(swarm, worktreePath, name)
   const gitAt = (folder: string): Git => gitIn(swarm, folder, name)
-  const exists = (): boolean => fs.existsSync(join(worktreePath, '.git'))
+  const exists = (): boolean => isMade(fs, worktreePath)
   const refOf = async (ref: string): Promise<string | undefined> =>
     exists() ? own.git.attempt('rev-parse', '-q', '--verify', ref) : undefined
 
@@ -52,7 +54,9 @@ export function serveReplica(swarm: Swarm, { spec: { name, node, worktreePath, c
   serve('worktrees/checkout', async (params): Promise<z.infer<typeof checkedOut>> => {
     const { commit, bundle, tree: known } = packed.extend({ tree: id.optional() }).parse(params)
     await clone.unpack(bundle)
-    if (exists()) {
+    const hadFiles = fs.existsSync(worktreePath)
+    await makeWorktree(swarm, clone.git, worktreePath, async () => ['--detach', commit])
+    if (hadFiles) {
       // Changes that the host never got, as when this node was cut off, are kept under a ref.
       const tree = await own.tree()
       if (tree !== known && tree !== (await refOf(`${BASE}^{tree}`)))
@@ -61,9 +65,6 @@ export function serveReplica(swarm: Swarm, { spec: { name, node, worktreePath, c
           `refs/swarm/saved/${tree.slice(0, 12)}`,
           await own.git('commit-tree', tree, '-p', 'HEAD', '-m', 'Unsent work'),
         )
-    } else {
-      fs.mkdirSync(dirname(worktreePath), { recursive: true, mode: 0o700 })
-      await clone.git('worktree', 'add', '-q', '-f', '-f', '--detach', worktreePath, commit)
     }
     await own.setFiles(commit)
     await own.git('reset', '-q', `${commit}^`)
@@ -72,5 +73,8 @@ export function serveReplica(swarm: Swarm, { spec: { name, node, worktreePath, c
     return { isSetUp: (await refOf(SET_UP)) !== undefined }
   })
 
-  serve('worktrees/set-up', () => own.git('update-ref', SET_UP, 'HEAD'))
+  serve('worktrees/set-up', async () => {
+    await recordSince(own, BASE)
+    return own.git('update-ref', SET_UP, 'HEAD')
+  })
 }

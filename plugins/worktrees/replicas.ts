@@ -29,9 +29,9 @@ export class Replicas {
 
   /** Takes in the member's changes. Gives `false` if its node has no replica, or one from before the member ran elsewhere. */
   async pull(name: string): Promise<boolean> {
-    if (!this.isRemote(name)) return true
     const { git, unpack, setFiles } = transferIn(this.#swarm, this.#places.worktree(name), name)
     const base = await git.attempt('rev-parse', '-q', '--verify', BASE)
+    if (!this.isRemote(name)) return base === undefined
     const { tree } = this.#known.get(name) ?? {}
     const {
       isCurrent,
@@ -51,11 +51,11 @@ export class Replicas {
   }
 
   /** Changes the host's worktree, and sends the outcome, conflicts included. Call `pull` first. */
-  async change(name: string, act: () => Promise<unknown>, mayBeGone = false): Promise<void> {
+  async change<T>(name: string, act: () => Promise<T>, mayBeGone = false): Promise<T> {
     // Until the replica has the change, it must not count as current, or its files would undo it.
     await transferIn(this.#swarm, this.#places.worktree(name), name).git('update-ref', '-d', BASE)
-    if (!this.isRemote(name)) return void (await act())
-    await act().finally(() =>
+    if (!this.isRemote(name)) return act()
+    return act().finally(() =>
       this.#push(name).catch((error: unknown) => (mayBeGone ? undefined : Promise.reject(error))),
     )
   }

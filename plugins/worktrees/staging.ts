@@ -10,10 +10,33 @@ export const newRepos = async (git: Run): Promise<string[]> =>
     .filter((path) => path.endsWith('/'))
     .map((path) => path.slice(0, -1))
 
-/** Stages all changes but new repositories, which git would either refuse or record as links that hide their files. */
+/** Stages all changes but those of `setup`, and new repositories, which git would either refuse or record as links that hide their files. */
 export async function addAll(git: Run): Promise<void> {
   // `--sparse` came with git 2.34, so only a sparse checkout gets it.
   const isSparse = (await git('config', '--bool', 'core.sparseCheckout').catch(() => '')) === 'true'
   const excluded = (await newRepos(git)).map((path) => `:(exclude,literal)${path}`)
   await git('add', '-A', ...(isSparse ? ['--sparse'] : []), '--', '.', ...excluded)
+  const made = await madeBySetup(git)
+  if (made.size === 0) return
+  const edited = new Set(await differences(git, '--cached', SETUP))
+  const merged = new Set(await differences(git, 'HEAD...MERGE_HEAD').catch(() => []))
+  const untouched = [...made].filter((path) => !edited.has(path) && !merged.has(path))
+  await inBatches(git, ['reset', '-q', 'HEAD'], untouched)
+}
+
+/** In each worktree, a commit of the changes that `setup` made. */
+export const SETUP = 'refs/worktree/swarm-setup-made'
+
+export const madeBySetup = async (git: Run): Promise<Set<string>> =>
+  new Set(await differences(git, `${SETUP}^`, SETUP).catch(() => []))
+
+const differences = async (git: Run, ...sides: string[]): Promise<string[]> =>
+  entriesOf(await git('diff', '--name-only', '-z', '--no-renames', ...sides, '--'))
+
+const BATCH = 500
+
+/** Runs a command on more paths than a command line may hold. */
+export async function inBatches(git: Run, command: string[], paths: string[]): Promise<void> {
+  for (let start = 0; start < paths.length; start += BATCH)
+    await git(...command, '--', ...paths.slice(start, start + BATCH).map((path) => `:(literal)${path}`))
 }

@@ -1,11 +1,18 @@
+import { save } from './branches.js'
 import { closeConflicts, openConflicts } from './conflicts.js'
-import type { Git } from './git.js'
-import { addAll } from './staging.js'
+import { commitOf, type Git } from './git.js'
+import { addAll, entriesOf, inBatches, madeBySetup } from './staging.js'
+import type { Transfer } from './transfer.js'
 
 // What is done to one member's worktree. Nothing here discards a change that no commit holds.
 
-const isMerging = async (git: Git): Promise<boolean> =>
-  (await git.attempt('rev-parse', '-q', '--verify', 'MERGE_HEAD')) !== undefined
+/** Set while git changes the files, all of which were committed before. */
+const CHANGING = 'refs/worktree/swarm-changing'
+
+export const isMerging = async (git: Git): Promise<boolean> => (await commitOf(git, 'MERGE_HEAD')) !== undefined
+
+const changedPaths = async (git: Git): Promise<string[]> =>
+  entriesOf(await git('status', '--porcelain', '-z', '-uall', '--no-renames')).map((entry) => entry.slice(3))
 
 /** Commits all changes. Unless `asItIs`, a merge that still has conflicts is refused. */
 export async function commitAll(git: Git, message: string, asItIs = false): Promise<void> {
@@ -17,17 +24,51 @@ export async function commitAll(git: Git, message: string, asItIs = false): Prom
     await git('commit', '-q', '-m', message)
 }
 
-/** Merges a commit in. A conflict stays in the files, for the author to resolve. */
-export async function bringIn(git: Git, commit: string, message: string): Promise<void> {
-  await commitAll(git, message)
-  try {
-    await git('merge', '-q', '--no-edit', '-m', 'Bring in landed work', commit)
-  } catch (error) {
-    throw (await openConflicts(git)) ?? error
-  }
+/** Runs a step that changes a committed worktree's files. If it fails or is cut off, `undoCutOff` takes it back. */
+export async function whole<T>(git: Git, step: () => Promise<T>): Promise<T> {
+  await git('update-ref', CHANGING, 'HEAD')
+  const result = await step()
+  await git('update-ref', '-d', CHANGING)
+  return result
 }
 
-/** Whether the worktree has anything that a commit lacks. */
-export const hasWorkBeyond = async (git: Git, commit: string): Promise<boolean> =>
-  (await git('status', '--porcelain', '-unormal')) !== '' ||
-  (await git('diff', '--name-only', `${commit}...HEAD`)) !== ''
+/** Half a merge would pass for the member's own work. The files are saved first, since a person may have edited them. */
+export async function undoCutOff(git: Git): Promise<void> {
+  if (!(await commitOf(git, CHANGING))) return
+  await addAll(git)
+  await save(git, await git('commit-tree', await git('write-tree'), '-p', 'HEAD', '-m', 'Cut off'))
+  await git('reset', '-q', '--hard')
+  await git('update-ref', '-d', CHANGING)
+}
+
+/** Merges a commit into a committed worktree. A conflict stays in the files, for the author to resolve. */
+export async function bringIn(git: Git, commit: string): Promise<void> {
+  const conflict = await whole(git, async () => {
+    await dropSetupInTheWay(git, commit)
+    try {
+      return void (await git('merge', '-q', '--no-edit', '-m', 'Bring in landed work', commit))
+    } catch (error) {
+      return (await openConflicts(git)) ?? Promise.reject(error)
+    }
+  })
+  if (conflict) throw conflict
+}
+
+/** Git would refuse to merge over what `setup` changed, which is never committed. */
+async function dropSetupInTheWay(git: Git, commit: string): Promise<void> {
+  const made = await madeBySetup(git)
+  if (made.size === 0) return
+  const incoming = entriesOf(await git('diff', '--name-only', '-z', '--no-renames', `HEAD...${commit}`, '--'))
+  const changed = new Set(await changedPaths(git))
+  const inTheWay = incoming.filter((path) => made.has(path) && changed.has(path))
+  await inBatches(git, ['add', '-f'], inTheWay)
+  await inBatches(git, ['restore', '--source=HEAD', '--staged', '--worktree'], inTheWay)
+}
+
+/** Whether the worktree has changes that are not committed, other than those of `setup`. */
+export async function isDirty({ git, tree }: Transfer): Promise<boolean> {
+  const changed = await changedPaths(git)
+  if (changed.length === 0) return false
+  const made = await madeBySetup(git)
+  return changed.some((path) => !made.has(path)) || (await tree()) !== (await git('rev-parse', 'HEAD^{tree}'))
+}

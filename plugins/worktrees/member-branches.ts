@@ -1,0 +1,67 @@
+import type { AllBranch } from './base.js'
+import { save } from './branches.js'
+import { commitOf, isAncestor, type Git } from './git.js'
+import type { Places } from './places.js'
+import { applied, treeOf } from './replay.js'
+import { bringIn, commitAll, whole } from './tree.js'
+
+/** Tells a member's own work from what it got from `all`, so that nothing which has left `all` comes back through it. */
+export class MemberBranches {
+  readonly #all: AllBranch
+  readonly #places: Places
+
+  constructor(all: AllBranch, places: Places) {
+    this.#all = all
+    this.#places = places
+  }
+
+  /** The last commit of the member's that is or ever was on `all`. Its own work comes after. */
+  async fork(git: Git, name: string, tip: string, head = 'HEAD'): Promise<string> {
+    const brought = await commitOf(git, this.#places.brought(name))
+    const tips = new Set([tip, brought ?? tip, ...(await this.#all.formerTips())])
+    return git('merge-base', head, ...tips)
+  }
+
+  async hasOwnCommits(git: Git, name: string, tip: string, head = 'HEAD'): Promise<boolean> {
+    return (await treeOf(git, await this.fork(git, name, tip, head))) !== (await treeOf(git, head))
+  }
+
+  /** Notes a commit of `all` that the member has. The reflog of `all` would do, but it goes when the user deletes the branch. */
+  async record(git: Git, name: string, commit: string): Promise<void> {
+    await git('update-ref', this.#places.brought(name), commit)
+  }
+
+  /** Commits the member's changes, and brings `all` in. Gives the branch of its work, if that had to be set aside. */
+  async catchUp(git: Git, name: string, tip: string, message: string): Promise<string | undefined> {
+    await commitAll(git, message)
+    const fork = await this.fork(git, name, tip)
+    if (!(await isAncestor(git, fork, tip))) return this.#transplant(git, name, fork, tip, message)
+    await this.record(git, name, tip)
+    return void (await bringIn(git, tip))
+  }
+
+  async #transplant(git: Git, name: string, fork: string, tip: string, message: string): Promise<string | undefined> {
+    const head = await git('rev-parse', 'HEAD')
+    const hasWork = (await treeOf(git, fork)) !== (await treeOf(git, head))
+    const tree = hasWork ? await applied(git, fork, head, tip) : await treeOf(git, tip)
+    if (!tree) return this.setAside(git, name, 'before', tip)
+    if (head !== fork) await save(git, head)
+    const isEmpty = tree === (await treeOf(git, tip))
+    await this.#restart(git, name, isEmpty ? tip : await git('commit-tree', tree, '-p', tip, '-m', message), tip)
+    return undefined
+  }
+
+  /** Gives the member's commits a branch of their own, and starts it anew from `all`. */
+  async setAside(git: Git, name: string, label: string, tip: string): Promise<string> {
+    const branch = `${this.#places.branch(name)}.${label}-${await git('rev-parse', '--short', 'HEAD')}`
+    await git('update-ref', `refs/heads/${branch}`, 'HEAD')
+    await this.#restart(git, name, tip, tip)
+    return branch
+  }
+
+  async #restart(git: Git, name: string, commit: string, tip: string): Promise<void> {
+    // By name, since a reset would move whatever branch someone has checked out here.
+    await whole(git, () => git('checkout', '-q', '-f', '--no-track', '-B', this.#places.branch(name), commit))
+    await this.record(git, name, tip)
+  }
+}
