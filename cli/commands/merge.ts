@@ -4,7 +4,10 @@ import { messageOf, printable } from '../../core/index.js'
 import { entriesOf } from '../../plugins/worktrees/index.js'
 import { print } from '../exit.js'
 import { refuseMembers } from '../host.js'
+import { copyCheckout, type CheckoutCopy } from './checkout-copy.js'
 import { git, note, noteUnlanded, openRepo } from './team-repo.js'
+
+const AS_IT_WAS = 'Nothing was merged, and your checkout is as it was.'
 
 export async function merge(): Promise<number> {
   refuseMembers('merge')
@@ -23,16 +26,63 @@ export async function merge(): Promise<number> {
     )
     return 1
   }
+  const failure = await mergeOrRestore(repo, all)
+  if (failure) note(failure)
+  else await noteUnlanded(team)
+  return failure ? 1 : 0
+}
+
+/** If the merge fails, says why, and how the checkout stands. */
+async function mergeOrRestore(repo: string, all: string): Promise<string | undefined> {
+  const [head, before] = [await git(repo, ['rev-parse', 'HEAD']), await statusOf(repo)]
+  const paths = entriesOf(await git(repo, ['diff', '--name-only', '-z', '--no-renames', head, all, '--']))
+  const gitDir = await git(repo, ['rev-parse', '--absolute-git-dir'])
+  let copy: CheckoutCopy
+  try {
+    copy = copyCheckout(repo, gitDir, paths)
+  } catch (error) {
+    return `${messageOf(error)}\n${AS_IT_WAS} Mend that, and run \`swarm merge\` again.`
+  }
+  // Ctrl-C reaches git too. This process must outlive it, to put things back.
+  process.on('SIGINT', outlive)
   try {
     print(printable(await git(repo, ['merge', '--no-edit', all])))
+    return undefined
   } catch (error) {
-    if (await isMerging(repo)) await git(repo, ['merge', '--abort'])
-    note(`${messageOf(error)}\nNothing was merged, and your checkout is as it was. ${await advice(repo, all)}`)
-    return 1
+    const now = await ask(repo, 'rev-parse', 'HEAD')
+    if (now && now !== head)
+      return `${messageOf(error)}\nYour branch moved all the same, from ${head} to ${now}. \`git status\` and \`git log\` show how it stands.`
+    const left = await undo(repo, copy, before)
+    return left.length === 0
+      ? `${messageOf(error)}\n${AS_IT_WAS} ${await advice(repo, all)}`
+      : `${messageOf(error)}\nNothing was merged, but your checkout is not as it was:\n${left.map((line) => `- ${line}\n`).join('')}All your tracked files were committed. Once the cause is mended, \`git reset --hard ${head}\` brings them back. It leaves new files (??) for you to delete.`
+  } finally {
+    copy.discard()
+    process.off('SIGINT', outlive)
   }
-  await noteUnlanded(team)
-  return 0
 }
+
+const outlive = (): void => {}
+
+/** Returns what is still not as it was, such as a file that a hook changed. */
+async function undo(repo: string, copy: CheckoutCopy, before: string[]): Promise<string[]> {
+  // A conflict can put a file at a path that neither side has.
+  const conflicts = entriesOf(await ask(repo, 'diff', '--cached', '--name-only', '-z', '--diff-filter=U'))
+  const had = new Set(await git(repo, ['ls-tree', '-r', '-z', '--name-only', 'HEAD']).then(entriesOf, () => conflicts))
+  const failed = copy.restore(conflicts.filter((path) => !had.has(path)))
+  if (await isMerging(repo)) await ask(repo, 'merge', '--quit')
+  const after = await statusOf(repo).catch((error: unknown) => [`git status fails: ${messageOf(error)}`])
+  const old = new Set(before)
+  return [
+    ...failed.map((path) => `${path} could not be put back`),
+    ...after.filter((line) => !old.has(line)),
+    ...((await isMerging(repo)) ? ['the merge is still open'] : []),
+  ]
+}
+
+/** A hard link changes a file's ctime, for which git would run the filter that may just have failed. */
+const statusOf = (repo: string): Promise<string[]> =>
+  git(repo, ['-c', 'core.trustCtime=false', 'status', '--porcelain', '-z', '--no-renames', '-unormal']).then(entriesOf)
 
 /** Gives no text if git failed. */
 const ask = (repo: string, ...args: string[]): Promise<string> => git(repo, args).catch(() => '')
