@@ -5,7 +5,7 @@ const HEADLINES: Record<Result['status'], string> = {
   done: 'Done.',
   stopped: 'Stopped. `swarm up` goes on from here.',
   failed: 'Failed. Once the cause is mended, `swarm up` goes on from here.',
-  stalled: 'Stalled: work is open, and nobody can move.',
+  stalled: 'Stalled: work is open or has not landed, and nobody can move.',
   budget: 'A budget was reached. Raise it, and `swarm up` goes on from here.',
   needs_approval:
     'Needs approval. Add the rules that you agree with to permissionRules({ allow }), and run `swarm up` again.',

@@ -1,7 +1,7 @@
 import { printable } from '../../core/index.js'
 import { ALL } from '../../plugins/worktrees/index.js'
 import { UsageError } from '../exit.js'
-import { diffOf, gitBytes, note, noteNested, noteUnlanded, openRepo } from './team-repo.js'
+import { gitBytes, note, noteHidden, noteUnlanded, openRepo, unlandedBy } from './team-repo.js'
 
 /** What `git apply` takes, whatever the user's config says of diffs. */
 const AS_PATCH = [
@@ -23,12 +23,12 @@ export async function diff({ name }: { name?: string }): Promise<void> {
   const { isTTY } = process.stdout
   const flags = isTTY ? ['--no-color'] : AS_PATCH
   const patch = member
-    ? await diffOf(team.worktree(member), team.all, ...flags)
+    ? await unlandedBy(team, member, ...flags)
     : await gitBytes(team.repo, ['diff', ...flags, `HEAD...${team.all}`, '--'])
-  const hasNested = member !== undefined && (await noteNested(team, member))
+  const hasHidden = member !== undefined && (await noteHidden(team, member))
   // A pipe gets the very bytes, since a file may be in any encoding.
   if (patch.length > 0) process.stdout.write(isTTY ? printable(patch.toString()) : patch)
-  else if (!hasNested)
+  else if (!hasHidden)
     note(member ? `${member} has nothing that has not landed.` : `Your branch has all of ${team.all}.`)
   if (!member) await noteUnlanded(team)
 }

@@ -1,7 +1,9 @@
 import { LEAD, messageOf, USER, type MemberSpec, type Swarm } from '../../core/index.js'
 import { tasksService } from '../tasks/index.js'
+import { watchIgnored } from './ignored.js'
 import type { Landing } from './landing.js'
 import { ALL, type Places } from './places.js'
+import { oweUnlanded } from './unlanded.js'
 
 const NAME = 'worktrees'
 
@@ -11,6 +13,10 @@ export function tapHandovers(swarm: Swarm, landing: Landing, places: Places): vo
   /** The task that the lead took from a member, which may write more for it before it reads its mail. */
   const taken = new Map<string, string>()
   const all = places.branch(ALL)
+  const ignored = watchIgnored(swarm, (name) => landing.git(name), places.worktree)
+  // A member that has had its tries, or holds a task, gains nothing from another turn's end.
+  const mayLand = (name: string): boolean => !failures.has(name) && !swarm.use(tasksService)?.isBusy(name)
+  const turns = oweUnlanded(swarm, landing, ignored, mayLand)
 
   /** A failure goes back to its author, and the second in a row to the lead too. */
   async function land(
@@ -20,7 +26,9 @@ export function tapHandovers(swarm: Swarm, landing: Landing, places: Places): vo
     onlyIfChanged?: boolean,
   ): Promise<boolean> {
     try {
+      const forget = await swarm.hold(ignored.refuse(name))
       const hasLanded = await swarm.hold(landing.land(name, message, verify, onlyIfChanged))
+      forget()
       failures.delete(name)
       if (hasLanded) swarm.emit({ type: 'notice', level: 'info', member: name, text: `Landed on ${all}: ${message}` })
       return hasLanded
@@ -55,6 +63,7 @@ export function tapHandovers(swarm: Swarm, landing: Landing, places: Places): vo
     )
 
   swarm.hooks.onTurnStart.tap(NAME, async (member) => {
+    if (member.worktreePath) turns.open(member.name)
     const conflict = member.worktreePath && (await update(member))
     if (conflict) await swarm.send({ to: member.name, text: conflict, delivery: 'silent' })
   })
@@ -66,8 +75,10 @@ export function tapHandovers(swarm: Swarm, landing: Landing, places: Places): vo
   })
   swarm.hooks.onTurnEnd.tap(NAME, async (end, member) => {
     if (member.node && member.worktreePath) await landing.save(member.name)
+    const isBusy = swarm.use(tasksService)?.isBusy(member.name)
     const failure = await landLoose(member)
     taken.delete(member.name)
+    if (!failure && !isBusy) turns.close(member.name)
     if (!failure) return undefined
     if (failure.isFinal)
       return { ...end, report: end.report && { ...end.report, text: notLanded(end.report.text, member.name) } }

@@ -9,6 +9,7 @@ import { ALL, placesOf, type Places } from './places.js'
 import { serveReplica } from './replica.js'
 import { addAll, entriesOf } from './staging.js'
 
+export { storedIgnored } from './ignored.js'
 export { addAll, ALL, entriesOf, nestedWork, placesOf }
 
 const NAME = 'worktrees'

@@ -1,0 +1,136 @@
+import { createHash } from 'node:crypto'
+import { join, relative } from 'node:path'
+import * as z from 'zod'
+import {
+  isInside,
+  SwarmError,
+  type FileSystem,
+  type PermissionRequest,
+  type StoredTeam,
+  type Swarm,
+} from '../../core/index.js'
+import { lineOf } from '../permission-rules/index.js'
+import { gitIn } from './git.js'
+import { entriesOf, type Run } from './staging.js'
+
+// Git can't tell a source file that a rule hides by accident from build output. Only who wrote it can, so that is noted.
+
+const NAME = 'worktrees'
+const LOG = 'worktrees-written'
+const REQUEST = 'worktrees/ignored'
+const PATHS_A_CALL = 200
+const MAX_LISTED = 20
+
+/** `was` is the digest from before the member's first write. A file that has it again holds nothing of the member's. */
+const written = z.object({ member: z.string(), path: z.string(), was: z.string().optional() })
+type Written = z.infer<typeof written>
+
+export interface Ignored {
+  /** A line for each file that the member wrote and git ignores, with the rule. */
+  list(name: string): Promise<string[]>
+  /** Throws if there are any. Otherwise returns what to call once the work has landed. */
+  refuse(name: string): Promise<() => void>
+}
+
+export function watchIgnored(swarm: Swarm, gitOf: (name: string) => Run, folderOf: (name: string) => string): Ignored {
+  const { fs } = swarm.system
+  const log = () => swarm.store(LOG, written)
+  const files = new Map<string, Written>()
+  const keyOf = ({ member, path }: Written): string => `${member}/${path}`
+  const filesOf = (name: string): Written[] => [...files.values()].filter(({ member }) => member === name)
+  /** A decision comes without the facts of its request. */
+  const typed = new Map<string, string[]>()
+
+  swarm.hooks.onStart.tap(NAME, () => {
+    for (const file of log().read()) files.set(keyOf(file), file)
+  })
+  swarm.hooks.onPermissionRequest.tap(NAME, (request) => {
+    const paths = request.dryRun ? [] : hereDocuments(request)
+    if (paths.length > 0) typed.set(request.id, paths)
+  })
+  swarm.hooks.onEvent.tap(NAME, (event) => {
+    if (event.type !== 'decision') return
+    const { id, access, paths, behavior, workerName: member } = event.entry
+    const targets = access === 'edit' ? paths : (typed.get(id) ?? [])
+    typed.delete(id)
+    if (behavior !== 'allow' || targets.length === 0) return
+    const { worktreePath, node } = swarm.members.get(member).spec
+    for (const target of targets) {
+      if (!worktreePath || !isInside(worktreePath, target)) continue
+      const file: Written = { member, path: relative(worktreePath, target) }
+      if (files.has(keyOf(file))) continue
+      if (!node) file.was = digestOf(fs, target)
+      files.set(keyOf(file), file)
+      log().append(file)
+    }
+  })
+  // An ignored file does not travel, so it is looked for where it was written.
+  swarm.hooks.onMemberStart.tap(NAME, ({ spec: { name, node, worktreePath }, serve }) => {
+    if (node && worktreePath)
+      serve(REQUEST, (own) =>
+        ignoredAmong(written.array().parse(own), worktreePath, gitIn(swarm, worktreePath, name), fs),
+      )
+  })
+
+  async function list(name: string): Promise<string[]> {
+    const own = filesOf(name)
+    if (own.length === 0) return []
+    return swarm.members.list().some((member) => member.name === name && member.node)
+      ? z.array(z.string()).parse(await swarm.members.request(name, REQUEST, own))
+      : ignoredAmong(own, folderOf(name), gitOf(name), fs)
+  }
+
+  async function refuse(name: string): Promise<() => void> {
+    const own = filesOf(name)
+    const found = await list(name)
+    if (found.length > 0)
+      throw new SwarmError(
+        'IGNORED_FILE',
+        `Git ignores these files that you wrote, so they can't land:\n${found.map((line) => `- ${line}\n`).join('')}If the work needs one, move it to a path that is not ignored, or narrow the rule in .gitignore (a file in an ignored folder needs \`!FOLDER/\`). If it is scratch or must stay out of git, delete it, or undo your edit, and say so in your report.`,
+      )
+    return () => {
+      for (const file of own) files.delete(keyOf(file))
+      if (own.length > 0) log().replace([...files.values()])
+    }
+  }
+  return { list, refuse }
+}
+
+/** The same lines, for a team that need not be running. */
+export const storedIgnored = (team: StoredTeam, name: string, folder: string, git: Run, fs: FileSystem) =>
+  ignoredAmong(
+    [...team.read(LOG, written)].filter(({ member }) => member === name),
+    folder,
+    git,
+    fs,
+  )
+
+/** `cat > FILE <<EOF` is how a model types a file in a shell. What other commands write counts as their output. */
+function hereDocuments(request: PermissionRequest): string[] {
+  const parts = lineOf(request)?.parts ?? []
+  // A redirection is a part of its own, before its command.
+  return parts.flatMap(({ writes }, index) => (/^cat\s.*<</.test(parts[index + 1]?.text ?? '') ? writes : []))
+}
+
+function digestOf(fs: FileSystem, path: string): string | undefined {
+  try {
+    return fs.statSync(path).isFile() ? createHash('sha256').update(fs.readFileSync(path)).digest('hex') : undefined
+  } catch {
+    return undefined
+  }
+}
+
+async function ignoredAmong(files: Written[], folder: string, git: Run, fs: FileSystem): Promise<string[]> {
+  const changed = files.filter(({ path, was }) => ![undefined, was].includes(digestOf(fs, join(folder, path))))
+  const found: string[] = []
+  for (let start = 0; start < changed.length; start += PATHS_A_CALL) {
+    const paths = changed.slice(start, start + PATHS_A_CALL).map(({ path }) => `:(literal)${path}`)
+    found.push(...entriesOf(await git('ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--', ...paths)))
+  }
+  const lines: string[] = []
+  for (const path of found.slice(0, MAX_LISTED)) {
+    const [rule] = (await git('check-ignore', '-v', '--', `./${path}`).catch(() => '')).split('\t')
+    lines.push(rule ? `${path}, by the rule ${rule}` : path)
+  }
+  return found.length > MAX_LISTED ? [...lines, `and ${found.length - MAX_LISTED} more`] : lines
+}

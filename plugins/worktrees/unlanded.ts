@@ -1,0 +1,67 @@
+import * as z from 'zod'
+import { messageOf, type Owed, type Swarm } from '../../core/index.js'
+import type { Ignored } from './ignored.js'
+import type { Landing } from './landing.js'
+
+const NAME = 'worktrees'
+const entry = z.object({ member: z.string(), isOpen: z.boolean() })
+
+export interface Turns {
+  /** A turn begins, which may leave work behind. */
+  open(name: string): void
+  /** All that the member did has landed, or was set aside on purpose. What `verify` left in its worktree is not work. */
+  close(name: string): void
+}
+
+/** Keeps a run from being done while a member that worked in it, on the roster or not, has work that did not land. */
+export function oweUnlanded(
+  swarm: Swarm,
+  landing: Landing,
+  ignored: Ignored,
+  mayLand: (name: string) => boolean,
+): Turns {
+  const log = () => swarm.store('worktrees-open', entry)
+  const open = new Set<string>()
+
+  function set(member: string, isOpen: boolean): void {
+    if (open.has(member) === isOpen) return
+    log().append({ member, isOpen })
+    if (isOpen) open.add(member)
+    else open.delete(member)
+  }
+
+  /** Completes "NAME owes …". */
+  async function debtOf(name: string): Promise<string | undefined> {
+    try {
+      // A member on another machine can't be asked once it has stopped.
+      const hidden = await ignored.list(name).catch(() => [])
+      if (hidden.length === 0 && !(await landing.hasUnlanded(name))) return undefined
+      const files = hidden.length > 0 ? ` (git ignores ${hidden.join('; ')})` : ''
+      return `work that has not landed${files}. \`swarm diff ${name}\` shows it. To go on without it, give a new goal`
+    } catch (error) {
+      return `work that may not have landed (${messageOf(error)}). Try \`swarm diff ${name}\``
+    }
+  }
+
+  swarm.hooks.onRun.tap(NAME, async ({ isNew }) => {
+    const stored = new Map([...log().read()].map(({ member, isOpen }) => [member, isOpen]))
+    for (const [name, isOpen] of stored) {
+      if (isOpen && !isNew) open.add(name)
+      else if (isOpen && (await debtOf(name))) {
+        const text = `${name} has work from an earlier goal that has not landed. \`swarm diff ${name}\` shows it.`
+        swarm.emit({ type: 'notice', level: 'warning', text })
+      }
+    }
+    if (stored.size > 0) log().replace([...open].map((member) => ({ member, isOpen: true })))
+  })
+  swarm.hooks.onQuiet.tap(NAME, async (quiet) => {
+    const owed: Owed[] = []
+    for (const member of open) {
+      const what = await debtOf(member)
+      const reminder = 'Your changes have not landed. Finish or undo them, and end your turn.'
+      if (what) owed.push({ member, what, ...(mayLand(member) && { reminder }) })
+    }
+    return { ...quiet, owed: [...quiet.owed, ...owed] }
+  })
+  return { open: (name) => set(name, true), close: (name) => set(name, false) }
+}
