@@ -77,7 +77,7 @@ export async function permit(host: Host, member: Member, call: Inspection, signa
   if (decision.behavior !== 'ask') return audit(host, request, decision)
   const question = await explain(host, request, decision)
   const { approved, by, reason } = await host.queue.ask(member, { ...request, ...question }, signal)
-  return { behavior: approved ? 'allow' : 'deny', decidedBy: by, reason }
+  return { behavior: approved ? 'allow' : 'deny', decidedBy: by, reason, asked: true }
 }
 
 export function audit(host: Host, request: PermissionRequest, decision: Decision, asked?: true): Decision {

@@ -54,9 +54,7 @@ export class Queue {
   async ask(member: Member, draft: PermissionRequest, signal: AbortSignal, toLead?: string): Promise<Answer> {
     signal.throwIfAborted()
     const host = this.#host
-    const earlier = [...this.#parked.values()].find(
-      (old) => old.workerId === draft.workerId && old.toolUseId === draft.toolUseId,
-    )
+    const earlier = this.#askedBefore(draft)
     const request = deepFreeze({
       ...draft,
       ...(earlier && { id: earlier.id, createdAt: earlier.createdAt }),
@@ -85,6 +83,15 @@ export class Queue {
         if (request.kind === 'sandbox_permission') this.#withdraw(request)
       }
     }
+  }
+
+  /** An answer names an id, so a call that now shows something else must not keep its old one. */
+  #askedBefore({ workerId, toolUseId, kind, detail = '' }: PermissionRequest): PermissionRequest | undefined {
+    const earlier = [...this.#parked.values()].find((old) => old.workerId === workerId && old.toolUseId === toolUseId)
+    const { redact } = this.#host.disk
+    if (!earlier || kind !== 'permission' || redact(earlier.detail ?? '') === redact(detail)) return earlier
+    this.#withdraw(earlier, OUTDATED)
+    return undefined
   }
 
   #refuse(member: Member, request: PermissionRequest): Answer {
@@ -195,10 +202,15 @@ export class Queue {
     for (const request of this.#parked.values()) if (request.workerId === member.spec.agentId) this.#withdraw(request)
   }
 
-  #withdraw(request: PermissionRequest): void {
+  #withdraw(request: PermissionRequest, why = WITHDRAWN): void {
     this.#parked.delete(request.id)
-    this.#close(request, WITHDRAWN)
+    this.#close(request, why)
   }
 }
 
+const OUTDATED: Answer = {
+  approved: false,
+  by: HOST,
+  reason: 'Withdrawn: what it showed has changed, so it is asked anew.',
+}
 const WITHDRAWN: Answer = { approved: false, by: HOST, reason: 'Withdrawn: the member no longer waits for it.' }

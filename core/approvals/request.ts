@@ -82,15 +82,12 @@ export const decision = z.object({
   /** The plugin and its rule, or the person. */
   decidedBy: z.string(),
   reason: z.string().optional(),
+  /** Set if the policy's answer was to ask, whatever came of that. */
+  asked: z.boolean().optional(),
 })
 export type Decision = z.infer<typeof decision>
 
-/** `asked` is set if the policy's answer was to ask, whatever came of that. */
-export const auditEntry = permissionRequest.extend({
-  ...decision.shape,
-  decidedAt: z.number(),
-  asked: z.boolean().optional(),
-})
+export const auditEntry = permissionRequest.extend({ ...decision.shape, decidedAt: z.number() })
 export type AuditEntry = z.infer<typeof auditEntry>
 
 const prefix = randomBytes(3).toString('hex')

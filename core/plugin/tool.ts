@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { access, type Access } from '../approvals/request.js'
+import { access, type Access, type Inspection } from '../approvals/request.js'
 import type { Exec } from '../runtime/exec.js'
 import type { ToolResult } from '../store/entry.js'
 import type { MemberSpec } from '../team/spec.js'
@@ -10,6 +10,8 @@ export interface ToolContext {
   callId: string
   /** What `paths` gave, resolved. These are the paths that were approved, so use them. */
   paths: string[]
+  /** The call as it was inspected, if it then waited for an approval. What its `facts` say may no longer hold. */
+  asked?: Inspection
   /** Aborts when the member is interrupted, or the grace period of its stop is over. */
   signal: AbortSignal
   /** Runs a program where the member runs. */

@@ -67,14 +67,14 @@ export async function runCall(host: Host, tool: Tool, toolCall: ToolCall, site: 
   let result: ToolResult
   try {
     const call = await inspect(host, member, tool, toolCall)
-    const { behavior, decidedBy, reason } = await site.permit(call)
+    const { behavior, decidedBy, reason, asked } = await site.permit(call)
     if (behavior !== 'allow') throw new SwarmError('DENIED', `Not allowed (${decidedBy}). ${reason ?? ''}`.trim())
     began = !tool.repeatable
     const paths = pathsOf(host, member, tool, call.input)
     if (paths.some((path) => !call.paths.includes(path))) {
       throw new SwarmError('MOVED', 'A symbolic link in the path changed while the call waited, so it was not run.')
     }
-    const context = { member, callId: toolCall.id, paths, signal: kill, exec }
+    const context = { member, callId: toolCall.id, paths, signal: kill, exec, ...(asked && { asked: call }) }
     const outcome = tool.run(call.input, context)
     const returned = typeof outcome === 'string' ? outcome : await abortable(Promise.resolve(outcome), kill)
     result = typeof returned === 'string' ? { text: returned } : toolResult.parse(returned)

@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events'
+import { existsSync, statSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type {
   PermissionOptionKind,
@@ -7,6 +8,7 @@ import type {
   SessionUpdate,
 } from '@agentclientprotocol/sdk'
 import { messageOf, type MemberRuntime, type ToolResult, type Turn } from '../../core/index.js'
+import { versionOf } from '../tools-workspace/index.js'
 import type { Settings } from './settings.js'
 import { isTeamTool, looksLikeTeamTool, mergeCall, textsOf, toRequest, type AgentCall } from './translate.js'
 
@@ -16,6 +18,11 @@ const STILL_WAITING =
   'This call is still waiting, perhaps for a person. Do not make it again. End your turn, and you will be told its result.'
 const NO_ONCE =
   'The agent offered no way to allow this call only once, and "always" would let later calls past the rules.'
+const OUTDATED = 'The file has changed since the approval was asked for. Read it again, then make a new call.'
+
+/** The agent writes for itself, so all that we can do is to withhold a yes from a file that has changed. */
+const versionsOf = (paths: string[] = []): string =>
+  paths.map((path) => (existsSync(path) ? versionOf(statSync(path)) : 'none')).join()
 
 /** What an agent does during one turn: its words, its own calls, its requests, and its calls of our tools. */
 export class Work {
@@ -86,6 +93,8 @@ export class Work {
     if (call.kind === 'switch_mode') return choose('reject_once')
     const request = toRequest(call, this.#member.spec.cwd)
     try {
+      const edited = request.access === 'edit' ? request.paths : []
+      const shown = versionsOf(edited)
       const finish = await this.#note(call)
       const what = request.description.slice(0, 200)
       const refuse = async (text: string): Promise<RequestPermissionResponse> => {
@@ -102,8 +111,10 @@ export class Work {
         behavior,
         decidedBy,
         reason = '',
+        asked,
       } = await this.#waiting(this.#member.requestPermission(request, this.#turn.signal))
-      return behavior === 'allow' ? choose('allow_once') : await refuse(`Not allowed (${decidedBy}). ${reason}`.trim())
+      if (behavior !== 'allow') return await refuse(`Not allowed (${decidedBy}). ${reason}`.trim())
+      return asked && versionsOf(edited) !== shown ? await refuse(OUTDATED) : choose('allow_once')
     } catch {
       return { outcome: { outcome: 'cancelled' } }
     }

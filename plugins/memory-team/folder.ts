@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import type { FileSystem, MemoryEntry } from '../../core/index.js'
+import { keepLineEnds, replaceFile } from '../tools-workspace/index.js'
 import { firstLine, parseEntry, summaryOf, TYPES, type EntryFile } from './entry-file.js'
 
 /** One scope's files. */
@@ -14,7 +14,6 @@ export interface Folder {
 export type StoredEntry = MemoryEntry & EntryFile & { path: string }
 
 export interface Index {
-  lines: string[]
   /** By name. */
   descriptions: Map<string, string>
   /** The lines that link to no entry, which a person wrote. */
@@ -25,25 +24,38 @@ export const pathOf = ({ dir, prefix }: Folder, name: string): string => join(di
 const indexPath = ({ dir }: Folder): string => join(dir, 'MEMORY.md')
 
 /** A link is not followed: one in a cloned repo could lead to any file of the user's. */
-function readText(fs: FileSystem, path: string): string | undefined {
+function readBytes(fs: FileSystem, path: string): Buffer | undefined {
   try {
-    if (!fs.lstatSync(path).isFile()) return undefined
-    return new TextDecoder().decode(fs.readFileSync(path)).replace(/\r\n?/g, '\n')
+    return fs.lstatSync(path).isFile() ? fs.readFileSync(path) : undefined
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined
     throw error
   }
 }
 
-export function replaceFile(fs: FileSystem, path: string, text: string): void {
-  const draft = join(dirname(path), `.${randomUUID()}`)
-  try {
-    fs.writeFileSync(draft, text, { mode: 0o600 })
-    fs.renameSync(draft, path)
-  } finally {
-    fs.rmSync(draft, { force: true })
-  }
+const unixLines = (text: string): string => text.replace(/\r\n?/g, '\n')
+
+function readText(fs: FileSystem, path: string): string | undefined {
+  const bytes = readBytes(fs, path)
+  return bytes && unixLines(new TextDecoder().decode(bytes))
 }
+
+// One character for each byte, so that what is not UTF-8 survives a rewrite.
+const toRaw = (text: string): string => Buffer.from(text).toString('latin1')
+const RAW_BOM = toRaw('\ufeff')
+
+/** `change` gets the file's raw text with plain line ends. The file keeps its own, and its byte-order mark. */
+async function rewrite(fs: FileSystem, path: string, change: (raw: string) => string): Promise<void> {
+  const stats = fs.lstatSync(path, { throwIfNoEntry: false })
+  const whole = readBytes(fs, path)?.toString('latin1') ?? ''
+  const bom = whole.startsWith(RAW_BOM) ? RAW_BOM : ''
+  const before = whole.slice(bom.length)
+  const after = bom + (await keepLineEnds(before, change(unixLines(before))))
+  await replaceFile(fs, path, Buffer.from(after, 'latin1'), stats?.isFile() ? stats : undefined, 0o600)
+}
+
+export const writeEntry = (folder: Folder, name: string, text: string): Promise<void> =>
+  rewrite(folder.fs, pathOf(folder, name), () => toRaw(text))
 
 export const namesIn = ({ fs, dir, prefix }: Folder): string[] =>
   (fs.existsSync(dir) ? fs.readdirSync(dir, { withFileTypes: true }) : [])
@@ -64,8 +76,8 @@ function linkIn({ prefix }: Folder, line: string): [name: string, description: s
 
 export function readIndex(folder: Folder): Index {
   const text = readText(folder.fs, indexPath(folder))?.trimEnd()
-  const index: Index = { lines: text ? text.split('\n') : [], descriptions: new Map(), notes: [] }
-  for (const line of index.lines) {
+  const index: Index = { descriptions: new Map(), notes: [] }
+  for (const line of text?.split('\n') ?? []) {
     const link = linkIn(folder, line)
     if (link) index.descriptions.set(...link)
     else if (line.trim()) index.notes.push(line)
@@ -90,7 +102,7 @@ export async function readEntry(folder: Folder, name: string, index?: Index): Pr
 
 /** Rewrites one entry's line, adds missing lines and drops those whose file is gone. The rest stay. Needs the lock. */
 export async function updateIndex(folder: Folder, changed: string): Promise<void> {
-  const { lines, descriptions } = readIndex(folder)
+  const { descriptions } = readIndex(folder)
   const names = new Set(namesIn(folder))
   const fresh = new Map<string, string>()
   for (const name of names) {
@@ -98,10 +110,14 @@ export async function updateIndex(folder: Folder, changed: string): Promise<void
     const file = `${folder.prefix}${name}.md`
     if (entry) fresh.set(name, `- [${name}](${name.includes(' ') ? `<${file}>` : file}): ${entry.description}`)
   }
-  const kept = lines.flatMap((line) => {
-    const [name] = linkIn(folder, line) ?? []
-    return name === undefined ? line : names.has(name) ? (fresh.get(name) ?? line) : []
+  const added = [...fresh].flatMap(([name, line]) => (descriptions.has(name) ? [] : toRaw(line)))
+  await rewrite(folder.fs, indexPath(folder), (raw) => {
+    const lines = raw.split('\n')
+    const kept = lines.slice(0, lines.findLastIndex((line) => line.trim()) + 1).flatMap((line) => {
+      const [name] = linkIn(folder, Buffer.from(line, 'latin1').toString()) ?? []
+      if (name === undefined) return line
+      return names.has(name) ? toRaw(fresh.get(name) ?? '') || line : []
+    })
+    return `${[...kept, ...added].join('\n')}\n`
   })
-  const added = [...fresh].flatMap(([name, line]) => (descriptions.has(name) ? [] : line))
-  replaceFile(folder.fs, indexPath(folder), `${[...kept, ...added].join('\n')}\n`)
 }

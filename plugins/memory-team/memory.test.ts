@@ -46,7 +46,7 @@ test("a person's files load, and are replaced only by a member that has read the
   expect(team.model.results('lead')[2]).toContain('By hand')
   expect(team.read('notes/shared_b.md')).toBe('# Plain\ntext')
   expect(team.read('notes/shared_a.md')).toContain('owner: me')
-  expect(team.read('notes/MEMORY.md')).toBe('My heading\n- [a](shared_a.md): New\n- [b](shared_b.md): Plain\n')
+  expect(team.read('notes/MEMORY.md')).toBe('My heading\r\n- [a](shared_a.md): New\r\n- [b](shared_b.md): Plain\r\n')
 })
 
 test("the team folder and a worktree's copy can be read but not written", async () => {

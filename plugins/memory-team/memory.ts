@@ -3,11 +3,10 @@ import { formatEntry } from './entry-file.js'
 import {
   findName,
   namesIn,
-  pathOf,
   readEntry,
   readIndex,
-  replaceFile,
   updateIndex,
+  writeEntry,
   type Folder,
   type StoredEntry,
 } from './folder.js'
@@ -64,7 +63,7 @@ export function createMemory(swarm: Swarm, folders: Record<Scope, Folder>): Memo
         const current = stored === undefined ? undefined : await readEntry(folder, stored)
         if (current) check?.(current)
         const entry = { ...reviewed, name: stored ?? reviewed.name }
-        replaceFile(fs, pathOf(folder, entry.name), await formatEntry(entry, current?.fields))
+        await writeEntry(folder, entry.name, await formatEntry(entry, current?.fields))
         await updateIndex(folder, entry.name)
         return entry
       })

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs'
 import { join, sep } from 'node:path'
 import * as z from 'zod'
-import type { FileSystem, MemberSpec } from '../../core/index.js'
+import type { FileSystem } from '../../core/index.js'
 
 export const MAX_FILE_BYTES = 20 * 1024 * 1024
 export const filePath = z.string().min(1).describe('Relative to your working directory')
@@ -25,23 +25,3 @@ function likelyFile(fs: FileSystem, path: string, cwd: string): string {
 }
 
 export const isBinary = (bytes: Buffer): boolean => bytes.subarray(0, 8000).includes(0)
-
-const MAX_REMEMBERED = 500
-const seen = new WeakMap<MemberSpec, Map<string, number>>()
-// The change time moves with every write, even one that keeps the size and sets the modified time back.
-const versionOf = ({ ctimeMs, size }: Stats): number => ctimeMs + size
-
-/** Notes that the member knows the file as it is now. */
-export function noteSeen(member: MemberSpec, path: string, stats: Stats): void {
-  const files = seen.get(member) ?? new Map<string, number>()
-  seen.set(member, files)
-  files.delete(path)
-  files.set(path, versionOf(stats))
-  const [oldest] = files.size > MAX_REMEMBERED ? files.keys() : []
-  if (oldest) files.delete(oldest)
-}
-
-export function changedSinceSeen(member: MemberSpec, path: string, stats: Stats): boolean {
-  const version = seen.get(member)?.get(path)
-  return version !== undefined && version !== versionOf(stats)
-}

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { call, testTeam } from 'swarmup/testing'
 import { expect, test } from 'vitest'
-import { applyEdit } from './edit.js'
+import { applyEdit } from './apply-edit.js'
 
 async function play(files, ...steps) {
   const team = await testTeam({

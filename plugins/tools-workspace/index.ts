@@ -1,12 +1,17 @@
 import { join } from 'node:path'
 import type { Plugin, Swarm } from '../../core/index.js'
 import { bashTool } from './bash.js'
+import { inspectChange } from './change.js'
 import { describeChange } from './diff.js'
 import { editTool } from './edit.js'
 import { globTool, grepTool } from './search.js'
 import { readTool } from './read.js'
 import { webFetchTool } from './web-fetch.js'
 import { writeTool } from './write.js'
+
+export { keepLineEnds } from './line-ends.js'
+export { replaceFile } from './replace-file.js'
+export { versionOf } from './seen.js'
 
 const ACTING = `# Acting
 You act only through tool calls: code or commands in your text are not run. Read a file before you change it, and check the result after.`
@@ -18,17 +23,18 @@ export const workspaceTools = (): Plugin => ({
   apply(swarm) {
     const { fs } = swarm.system
     swarm.tools.add(readTool(fs))
-    swarm.tools.add(writeTool(fs))
-    swarm.tools.add(editTool(fs))
+    swarm.tools.add(writeTool(swarm))
+    swarm.tools.add(editTool(swarm))
     swarm.tools.add(globTool(swarm))
     swarm.tools.add(grepTool(swarm))
     swarm.tools.add(bashTool)
     swarm.tools.add(webFetchTool(swarm.system))
     swarm.instructions.add(() => ACTING)
     swarm.instructions.add(() => projectInstructions(swarm))
+    swarm.hooks.onInspect.tap('tools-workspace', (call) => inspectChange(fs, call))
     swarm.hooks.onAsk.tap('tools-workspace', async (question, request) => ({
       ...question,
-      detail: (await describeChange(fs, request)) ?? question.detail,
+      detail: (await describeChange(request)) ?? question.detail,
     }))
   },
 })

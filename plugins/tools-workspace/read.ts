@@ -1,7 +1,9 @@
+import { isUtf8 } from 'node:buffer'
 import { extname } from 'node:path'
 import * as z from 'zod'
 import type { FileSystem, Tool } from '../../core/index.js'
-import { filePath, isBinary, noteSeen, statFile } from './file.js'
+import { filePath, isBinary, statFile } from './file.js'
+import { noteRead } from './seen.js'
 
 const input = z.object({
   file_path: filePath,
@@ -9,12 +11,16 @@ const input = z.object({
   limit: z.int().positive().optional().describe('Number of lines'),
 })
 
+// A longer result is cut in the middle.
+const MAX_RESULT_CHARS = 30_000
 // Under the limit on a result, so that a long file is paged and not cut in the middle.
 const PAGE_CHARS = 29_000
 const MAX_IMAGE_BYTES = 3_500_000
 const IMAGE_TYPES = new Map(
   Object.entries({ '.png': 'png', '.jpg': 'jpeg', '.jpeg': 'jpeg', '.gif': 'gif', '.webp': 'webp' }),
 )
+const NOT_UTF8 =
+  '[This file is not UTF-8. \ufffd stands for bytes that can not be shown, and Edit and Write refuse it.]'
 const decoder = new TextDecoder()
 
 export const readTool = (fs: FileSystem): Tool<z.infer<typeof input>> => ({
@@ -28,8 +34,12 @@ export const readTool = (fs: FileSystem): Tool<z.infer<typeof input>> => ({
   run({ offset, limit }, { member, paths: [path = ''] }) {
     const stats = statFile(fs, path, member.cwd)
     const bytes = fs.readFileSync(path)
-    noteSeen(member, path, stats)
-    if (!isBinary(bytes)) return page(decoder.decode(bytes), offset || 1, limit ?? Infinity)
+    if (!isBinary(bytes)) {
+      const first = offset || 1
+      const { text, last } = page(decoder.decode(bytes), first, limit ?? Infinity)
+      noteRead(member, path, stats, first, text.length > MAX_RESULT_CHARS ? 0 : last)
+      return isUtf8(bytes) ? text : `${text}\n${NOT_UTF8}`
+    }
     const type = IMAGE_TYPES.get(extname(path).toLowerCase())
     if (!type) throw new Error(`${path} is not UTF-8 text (${bytes.length} bytes).`)
     if (bytes.length > MAX_IMAGE_BYTES) throw new Error(`${path} is larger than the limit of 3.5 MB for an image.`)
@@ -40,8 +50,10 @@ export const readTool = (fs: FileSystem): Tool<z.infer<typeof input>> => ({
   },
 })
 
-function page(text: string, first: number, limit: number): string {
-  if (first === 1 && limit === Infinity && text.length <= PAGE_CHARS) return text || '(The file is empty.)'
+/** `last` is the number of the page's last line, or `Infinity` if the file ends there. */
+function page(text: string, first: number, limit: number): { text: string; last: number } {
+  if (first === 1 && limit === Infinity && text.length <= PAGE_CHARS)
+    return { text: text || '(The file is empty.)', last: Infinity }
   const lines = text.replace(/\n$/, '').split('\n')
   if (first > lines.length) throw new Error(`The file has only ${lines.length} lines.`)
   let last = first
@@ -50,5 +62,8 @@ function page(text: string, first: number, limit: number): string {
     if (size > PAGE_CHARS) break
   }
   const more = last < lines.length ? ` Go on with offset ${last + 1}.` : ''
-  return `${lines.slice(first - 1, last).join('\n')}\n[Lines ${first} to ${last} of ${lines.length}.${more}]`
+  return {
+    text: `${lines.slice(first - 1, last).join('\n')}\n[Lines ${first} to ${last} of ${lines.length}.${more}]`,
+    last: more ? last : Infinity,
+  }
 }

@@ -1,11 +1,19 @@
+import { isUtf8 } from 'node:buffer'
+import type { Stats } from 'node:fs'
 import { dirname } from 'node:path'
 import * as z from 'zod'
-import type { FileSystem, Tool } from '../../core/index.js'
-import { changedSinceSeen, filePath, noteSeen } from './file.js'
+import type { MemberSpec, Swarm, Tool } from '../../core/index.js'
+import { assertApproved } from './change.js'
+import { filePath, isBinary, statFile } from './file.js'
+import { keepLineEnds } from './line-ends.js'
+import { addsMark, dropsLongWord, MARK, markRefused } from './redacted.js'
+import { replaceFile } from './replace-file.js'
+import { changedSinceSeen, linesSeen, noteSeen } from './seen.js'
 
 const input = z.object({ file_path: filePath, content: z.string() })
+const BOM = '\ufeff'
 
-export const writeTool = (fs: FileSystem): Tool<z.infer<typeof input>> => ({
+export const writeTool = ({ system: { fs }, secrets }: Swarm): Tool<z.infer<typeof input>> => ({
   name: 'Write',
   description: 'Create a file, and its folders, or replace one whole. For part of a file use Edit.',
   input,
@@ -13,14 +21,41 @@ export const writeTool = (fs: FileSystem): Tool<z.infer<typeof input>> => ({
   side: 'runtime',
   paths: ({ file_path }) => [file_path],
   describe: ({ file_path }) => `Write ${file_path}`,
-  run({ file_path, content }, { member, paths: [path = ''] }) {
-    const old = fs.statSync(path, { throwIfNoEntry: false })
-    if (old && !old.isFile()) throw new Error(`${path} is not a regular file.`)
-    if (old && changedSinceSeen(member, path, old))
-      throw new Error(`${file_path} has changed since you read it, so it was not replaced. Read it again.`)
+  async run({ file_path, content }, context) {
+    const { member } = context
+    const [path = ''] = context.paths
+    const old = fs.existsSync(path) ? statFile(fs, path, member.cwd) : undefined
+    const before = old && textToReplace(file_path, fs.readFileSync(path))
+    assertApproved(context, file_path, before, content)
+    let text = content
+    if (old) assertKnown(member, file_path, path, old)
+    if (before) {
+      const hasKey = content.includes(MARK) && secrets.redact(before) !== before
+      if (hasKey || (addsMark(before, content) && dropsLongWord(before, content))) throw markRefused(file_path)
+      const bom = before.startsWith(BOM) ? BOM : ''
+      text =
+        bom + (await keepLineEnds(before.slice(bom.length), content.slice(content.startsWith(bom) ? bom.length : 0)))
+    }
     fs.mkdirSync(dirname(path), { recursive: true })
-    fs.writeFileSync(path, content)
-    noteSeen(member, path, fs.statSync(path))
-    return `${old ? 'Replaced' : 'Created'} ${file_path}.`
+    noteSeen(member, path, await replaceFile(fs, path, Buffer.from(text), old))
+    const kept = text === content ? '' : ' It keeps the line ends and any byte-order mark that it had.'
+    return `${old ? 'Replaced' : 'Created'} ${file_path}.${kept}`
   },
 })
+
+function textToReplace(file: string, bytes: Buffer): string {
+  if (isUtf8(bytes) && !isBinary(bytes)) return bytes.toString()
+  throw new Error(
+    `${file} is not UTF-8 text, and a rewrite would damage it. Change it with a command that keeps its encoding, or remove it first if all of it should go.`,
+  )
+}
+
+function assertKnown(member: MemberSpec, file: string, path: string, stats: Stats): void {
+  if (changedSinceSeen(member, path, stats))
+    throw new Error(`${file} has changed since you read it, so it was not replaced. Read it again.`)
+  const lines = linesSeen(member, path) ?? Infinity
+  if (lines < Infinity)
+    throw new Error(
+      `You have read only part of ${file}, and a Write would erase the rest. Use Edit, or first read on from offset ${lines + 1}.`,
+    )
+}
