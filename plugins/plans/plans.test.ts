@@ -225,3 +225,11 @@ test('the lead can not loosen its own mode', async () => {
   await team.run('Go')
   expect(team.model.told('lead')).toContain('your own mode')
 })
+
+test('a member that needs no plan is told to go on when nobody can review one', async () => {
+  const team = await testTeam({ mode: 'acceptEdits', scripts: { lead: [submit()] } })
+
+  await team.run('Go')
+
+  expect(team.model.results('lead')[0]).toContain('acceptEdits mode needs none')
+})

@@ -3,7 +3,7 @@ import { LEAD, type MemberSpec, type Mode, type PlanVerdict, type Swarm } from '
 import type { Approved } from './approved.js'
 import { checkSize, draft, render, titleOf, type Draft } from './plan.js'
 
-type Outcome = PlanVerdict & { by: string; grants: boolean }
+type Outcome = PlanVerdict & { by: string; grants: boolean; isUnread?: boolean }
 
 export function addSubmit(swarm: Swarm, approved: Approved): void {
   swarm.tools.add({
@@ -17,10 +17,12 @@ export function addSubmit(swarm: Swarm, approved: Approved): void {
     describe: ({ plan }) => `Plan: ${titleOf(plan)}`,
     async run(plan, { member, callId, signal }) {
       checkSize(plan)
-      const { by, grants, feedback, ...verdict } = await review(swarm, member, callId, plan)
+      const { by, grants, feedback, isUnread, ...verdict } = await review(swarm, member, callId, plan)
       signal.throwIfAborted()
       const before = swarm.members.get(member.name).mode
       const note = feedback ? `\nFeedback: ${feedback}` : ''
+      if (isUnread && before !== 'plan' && !approved.of(member.name))
+        return `Nobody can review a plan now, but ${before} mode needs none. Go on with the job.`
       if (!verdict.approved) return `Rejected by ${by}. You stay in ${before} mode.${note}`
 
       // The plan binds before the mode loosens, so that a crash between the two leaves the member held.
@@ -64,5 +66,6 @@ async function review(swarm: Swarm, { name, isLead }: MemberSpec, toolUseId: str
     reason: declares ? "A person's approval allows the declared edits and commands." : 'The plan needs a review.',
     toLead: isForLead ? `${name} waits for you to decide on this plan with ReviewPlan.\n\n${detail}` : undefined,
   })
-  return { approved, feedback: reason, by, grants: by !== LEAD }
+  const isUnread = !isForLead && swarm.options.approvals === 'deny'
+  return { approved, feedback: reason, by, grants: by !== LEAD, isUnread }
 }
