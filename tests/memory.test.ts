@@ -28,7 +28,7 @@ test("a member can't write to its worktree's copy of the team folder", async () 
   const project = await createProject({
     plugins,
     members: [{ name: 'ann', prompt: 'Go', worktree: true, mode: 'acceptEdits' }],
-    scripts: { ann: [write('notes/shared_a.md'), write('other.md')] },
+    scripts: { ann: [write('notes/shared_a.md'), write('NOTE\u017f/b.md'), write('other.md')] },
   })
   project.commit()
   await project.up()

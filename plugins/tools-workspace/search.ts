@@ -1,4 +1,5 @@
 import { basename, isAbsolute, relative } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { createContext, Script } from 'node:vm'
 import * as z from 'zod'
 import { isInside, type Swarm, type Tool, type ToolContext } from '../../core/index.js'
@@ -77,11 +78,11 @@ export const grepTool = (swarm: Swarm): Tool<z.infer<typeof grepInput>> => ({
       if (!bytes || isBinary(bytes)) continue
       batch.push([shown(context, path), new TextDecoder().decode(bytes)])
       if ((size += bytes.length) < BATCH_CHARS) continue
-      searchWithinLimit(regex, batch, found)
+      await searchWithinLimit(regex, batch, found)
       ;[batch, size] = [[], 0]
       if (found.length > MAX_MATCHES) break
     }
-    searchWithinLimit(regex, batch, found)
+    await searchWithinLimit(regex, batch, found)
     if (found.length > MAX_MATCHES) found[MAX_MATCHES] = `[More than ${MAX_MATCHES} lines match. Narrow the search.]`
     return found.join('\n') || 'No line matches.'
   },
@@ -112,9 +113,12 @@ const shown = ({ member: { cwd } }: ToolContext, path: string): string =>
   isInside(cwd, path) ? relative(cwd, path) : path
 
 let timed: { script: Script; context: { work?: () => void } } | undefined
+let queue = Promise.resolve()
 
 /** A regular expression can take for ever, and would stop the whole host. Only a script's time-out can end one. */
-function searchWithinLimit(regex: RegExp, batch: [string, string][], found: string[]): void {
+async function searchWithinLimit(regex: RegExp, batch: [string, string][], found: string[]): Promise<void> {
+  // One search for each turn of the event loop, so that the limits of many do not add up to one long pause.
+  await (queue = queue.then(() => setImmediate()))
   timed ??= { script: new Script('work()'), context: createContext({}) }
   timed.context.work = () => {
     for (const [name, text] of batch) {
