@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest'
 import { call, say } from '../testing/index.js'
+import { clusterProject } from './support/cluster.js'
 import { needs } from './support/needs.js'
 import { createProject, until } from './support/project.js'
 
-const record = (file) => `echo "$PRIVATE,$PASSED,$MINE,$SWARM_FROM_DOTENV" > ${file}`
+const SHOW = 'echo "$PRIVATE,$PASSED,$MINE,$SWARM_FROM_DOTENV"'
+const record = (file) => `${SHOW} > ${file}`
 
 async function projectOn(backend) {
   const project = await createProject({
@@ -40,6 +42,22 @@ test('so do those of a detached host', () => getsOnlyWhatIsPassed('in-process', 
 test('so do those in a pane', async (context) => {
   needs(context, 'tmux')
   await getsOnlyWhatIsPassed('tmux')
+})
+
+test('so do those on a node, from its own .env', async (context) => {
+  needs(context, 'nats-server')
+  const project = await clusterProject({
+    files: { '.env': 'PRIVATE=file\nPASSED=file' },
+    mode: 'bypassPermissions',
+    passEnv: ['PASSED'],
+    members: [{ name: 'ann', prompt: 'Go' }],
+    scripts: { ann: [call('Bash', { command: SHOW })] },
+  })
+  project.node('one')
+
+  await project.up()
+
+  expect(project.model.results('ann')).toEqual([',file,,\n'])
 })
 
 test('an MCP server gets the whole .env', async () => {

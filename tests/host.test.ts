@@ -57,7 +57,7 @@ test('a user with no passwd entry and no HOME is told what to set, and can then 
   expect(nobody('memory', 'add', 'style', 'Use tabs.', '--description', 'Style')).toMatchObject({ exitCode: 0 })
 })
 
-test('two projects that choose one name at once both run', async () => {
+test.each(['--no-detach', '--detach'])('two projects that choose one name at once both run (%s)', async (flag) => {
   // Each has chosen its name by the time that a plugin is applied, and waits there for the other.
   const meet = `{ name: 'meet', async apply() {
     const fs = await import('node:fs')
@@ -68,7 +68,8 @@ test('two projects that choose one name at once both run', async () => {
   const folders = [project.dir, project.path('../other')]
   fs.cpSync(folders[0], folders[1], { recursive: true })
 
-  const runs = await Promise.all(folders.map((cwd) => project.start(['up', '--json', 'Go'], { cwd })))
+  const runs = await Promise.all(folders.map((cwd) => project.start(['up', '--json', flag, 'Go'], { cwd })))
+  await Promise.all(folders.map((cwd) => project.start(['down'], { cwd })))
 
   expect(runs).toMatchObject([{ exitCode: 0 }, { exitCode: 0 }])
   expect(runs.map(({ stdout }) => /"team":"(.*?)"/.exec(stdout)[1]).toSorted()).toEqual(['crew', 'crew-2'])

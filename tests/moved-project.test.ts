@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { call, say } from '../testing/index.js'
 import { createProject } from './support/project.js'
 
 /** A project whose one job is done. `there` runs a verb in the folder that it is about to get. */
@@ -48,4 +49,31 @@ test('a copy gets a new team, and a move that is not certain waits for the user'
 
   const { exitCode, all } = await there('up', '--moved-from', project.dir)
   expect([exitCode, jobs(), await teamThere()], all).toEqual([0, 2, 'crew'])
+})
+
+test("a member's worktree works after a move, and what was not committed is kept", async () => {
+  const project = await createProject({
+    mode: 'bypassPermissions',
+    members: [{ name: 'ann', prompt: 'Go', worktree: true }],
+    files: { '.gitignore': 'notes\n' },
+    scripts: {
+      lead: [say('Fine.'), call('SendMessage', { to: 'ann', text: 'Look' }), say('Sent.')],
+      ann: [
+        call('Bash', { command: 'echo KEPT > notes' }),
+        say('Done.'),
+        call('Bash', { command: 'git rev-parse --git-common-dir' }),
+        say('Seen.'),
+      ],
+    },
+  })
+  project.commit()
+  await project.up()
+  const moved = join(project.top, 'renamed')
+  fs.renameSync(project.dir, moved)
+
+  const { all } = await project.start(['up', 'More'], { cwd: moved })
+
+  expect(project.model.results('ann').at(-1), all).toBe(`${moved}/.git\n`)
+  const worktrees = join(project.top, 'state/worktrees')
+  expect(fs.readdirSync(worktrees, { recursive: true })).toContainEqual(expect.stringMatching(/^renamed-.*\/notes$/))
 })
