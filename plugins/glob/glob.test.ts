@@ -15,7 +15,8 @@ test('an ordinary glob matches what picomatch does', () => {
 
   fc.assert(
     fc.property(fc.oneof(name, glob), fc.array(path, { minLength: 10 }), (pattern, paths) => {
-      const expected = paths.filter((each) => picomatch(pattern, { dot: true })(each))
+      const theirs = picomatch(pattern, { dot: true })
+      const expected = paths.filter((each) => theirs(each))
       expect(paths.filter(compileGlob(pattern))).toEqual(expected)
       matched += expected.length
     }),
