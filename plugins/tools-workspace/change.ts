@@ -60,13 +60,15 @@ export function assertApproved({ asked }: ToolContext, file: string, before: str
     )
 }
 
+const fromEnd = (text: string, skipped: number): number => text.charCodeAt(text.length - 1 - skipped)
+
 function compare(old: string | undefined, text: string): Required<Pick<Change, 'digest' | 'excerpt'>> {
   const shown = (whole: string): string => plain(whole).replace(/^\ufeff/, '')
   const [before, after] = [shown(old ?? ''), shown(text)]
   const shorter = Math.min(before.length, after.length)
   let [head, tail, line] = [0, 0, 1]
   while (head < shorter && before.charCodeAt(head) === after.charCodeAt(head)) head++
-  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++
+  while (head + tail < shorter && fromEnd(before, tail) === fromEnd(after, tail)) tail++
   let [start, end] = [head + 1, before.length - tail]
   for (let step = 0; step <= CONTEXT_LINES; step++) {
     start = start < 2 ? 0 : before.lastIndexOf('\n', start - 2) + 1

@@ -1,7 +1,17 @@
 const ALIGN_LIMIT_MS = 500
 const MAX_MIXED_LINES = 500_000
 
-export const plain = (text: string): string => text.replaceAll('\r\n', '\n')
+const [CR, LF] = [13, 10]
+
+/** The text with LF for each CRLF. `replaceAll` takes seconds on millions of lines. */
+export function plain(text: string): string {
+  if (!text.includes('\r\n')) return text
+  const bytes = Buffer.from(text)
+  let length = 0
+  for (let at = 0; at < bytes.length; at++)
+    if (bytes[at] !== CR || bytes[at + 1] !== LF) bytes[length++] = bytes[at] ?? 0
+  return bytes.toString('utf8', 0, length)
+}
 
 /** A file's new text with the old one's line ends. Where those are mixed, a line keeps its own and a new line takes its neighbour's. */
 export async function keepLineEnds(before: string, after: string): Promise<string> {

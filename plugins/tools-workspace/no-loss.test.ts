@@ -37,7 +37,11 @@ test.each([false, true])('a full disk leaves the file as it was, and no draft (h
       if (isLinked) fs.linkSync(A, '/other')
       fillDisk(fs)
     })
-    expect([team.read('a'), team.fs.readdirSync('/project'), team.last]).toEqual(['one two', ['a'], 'ENOSPC'])
+    expect([team.read('a'), team.fs.readdirSync('/project'), team.last]).toEqual([
+      'one two',
+      ['a'],
+      expect.stringContaining('ENOSPC'),
+    ])
   }
 })
 

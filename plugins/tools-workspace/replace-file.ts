@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Stats } from 'node:fs'
 import { dirname, join } from 'node:path'
-import type { FileSystem } from '../../core/index.js'
+import { messageOf, type FileSystem } from '../../core/index.js'
 import { versionOf } from './seen.js'
 
 const DRAFTS = /^\.swarm-draft-[\da-f-]{36}$/
@@ -40,7 +40,8 @@ export async function replaceFile(
     fs.renameSync(draft, path)
     return fs.statSync(path)
   } catch (error) {
-    if (!old || !NO_SWAP.has((error as NodeJS.ErrnoException).code ?? '')) throw error
+    if (!old || !NO_SWAP.has((error as NodeJS.ErrnoException).code ?? ''))
+      throw new Error(`${path} was not written. ${messageOf(error)}`, { cause: error })
     return overwrite(fs, path, bytes, old)
   } finally {
     if (fs.existsSync(folder)) fs.rmSync(folder, { recursive: true, force: true })
@@ -68,7 +69,7 @@ function overwrite(fs: FileSystem, path: string, bytes: Buffer, old: Stats): Sta
 function assertUnchanged(fs: FileSystem, path: string, old: Stats | undefined): void {
   const now = fs.lstatSync(path, { throwIfNoEntry: false })
   if (old ? !now || versionOf(now) !== versionOf(old) : now?.isFile())
-    throw new Error(`Someone else wrote ${path} at the same moment, so it was left as it is. Read it again.`)
+    throw new Error(`Someone else wrote ${path} at the same moment. Read it again.`)
 }
 
 function removeAbandoned(fs: FileSystem, dir: string): void {
