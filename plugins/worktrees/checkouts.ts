@@ -1,13 +1,13 @@
 import { join } from 'node:path'
 import type { Swarm } from '../../core/index.js'
 import { mustPass } from '../tasks/index.js'
+import { undoCutOff } from './cut-off.js'
 import { commitOf, gitIn, type Git } from './git.js'
 import { clearLocks } from './locks.js'
 import { commonDirOf, dropHalfAdded, gitDirOf, isMade, makeWorktree } from './making.js'
 import { ALL, type Places } from './places.js'
 import { recordSetup } from './setup.js'
 import { transferIn } from './transfer.js'
-import { undoCutOff } from './tree.js'
 
 /** Makes the team's worktrees, and mends what a removal or a crash did to them. */
 export class Checkouts {
@@ -70,7 +70,7 @@ export class Checkouts {
         return isNew ? ['--no-track', '-b', branch, tip] : [branch]
       }),
     )
-    await undoCutOff(this.git(name))
+    await undoCutOff(this.#swarm.system.fs, this.git(name))
     if (aside)
       return `The repo no longer knew the worktree of ${name}, so it was made again. Its old files, with any work that had not landed, are in ${aside}.`
     return wasRemoved

@@ -61,3 +61,8 @@ async function isUntouched(git: Git, path: string): Promise<boolean> {
   const own = await git.attempt('rev-parse', '-q', '--verify', `:2:${path}`)
   return own !== undefined && own === (await git.attempt('hash-object', '--', path))
 }
+
+/** For a `catch` where an open conflict may wait for its author. */
+export function unlessConflict(error: unknown): void {
+  if (!(error instanceof SwarmError && error.code === 'CONFLICT')) throw error
+}

@@ -21,7 +21,10 @@ export async function checkRepo(swarm: Swarm, { repo, branch }: Places): Promise
   await git('rev-parse', '--git-dir')
   if (!(await git.attempt('rev-parse', '-q', '--verify', 'HEAD')))
     throw new SwarmError('CONFIG', `Worktrees start from a commit, and ${repo} has none. Make a first commit.`)
-  await checkBranches(git, branch(ALL))
+  // Git may fail on what a crash left, which only a host that holds the team's lock may clear. Each landing checks again.
+  await checkBranches(git, branch(ALL)).catch((error: SwarmError) => {
+    if (error.code !== 'GIT') throw error
+  })
   return repo
 }
 

@@ -1,16 +1,20 @@
-import type { AllBranch } from './base.js'
+import type { FileSystem } from '../../core/index.js'
+import type { AllBranch } from './all-branch.js'
 import { save } from './branches.js'
+import { whole } from './cut-off.js'
 import { commitOf, isAncestor, type Git } from './git.js'
 import type { Places } from './places.js'
 import { applied, treeOf } from './replay.js'
-import { bringIn, commitAll, whole } from './tree.js'
+import { bringIn, commitAll } from './tree.js'
 
 /** Tells a member's own work from what it got from `all`, so that nothing which has left `all` comes back through it. */
 export class MemberBranches {
+  readonly #fs: FileSystem
   readonly #all: AllBranch
   readonly #places: Places
 
-  constructor(all: AllBranch, places: Places) {
+  constructor(fs: FileSystem, all: AllBranch, places: Places) {
+    this.#fs = fs
     this.#all = all
     this.#places = places
   }
@@ -37,7 +41,7 @@ export class MemberBranches {
     const fork = await this.fork(git, name, tip)
     if (!(await isAncestor(git, fork, tip))) return this.#transplant(git, name, fork, tip, message)
     await this.record(git, name, tip)
-    return void (await bringIn(git, tip))
+    return void (await bringIn(this.#fs, git, tip))
   }
 
   async #transplant(git: Git, name: string, fork: string, tip: string, message: string): Promise<string | undefined> {
@@ -61,7 +65,7 @@ export class MemberBranches {
 
   async #restart(git: Git, name: string, commit: string, tip: string): Promise<void> {
     // By name, since a reset would move whatever branch someone has checked out here.
-    await whole(git, () => git('checkout', '-q', '-f', '--no-track', '-B', this.#places.branch(name), commit))
+    await whole(this.#fs, git, () => git('checkout', '-q', '-f', '--no-track', '-B', this.#places.branch(name), commit))
     await this.record(git, name, tip)
   }
 }

@@ -1,13 +1,11 @@
-import { save } from './branches.js'
+import type { FileSystem } from '../../core/index.js'
 import { closeConflicts, openConflicts } from './conflicts.js'
+import { whole } from './cut-off.js'
 import { commitOf, type Git } from './git.js'
 import { addAll, entriesOf, inBatches, madeBySetup } from './staging.js'
 import type { Transfer } from './transfer.js'
 
 // What is done to one member's worktree. Nothing here discards a change that no commit holds.
-
-/** Set while git changes the files, all of which were committed before. */
-const CHANGING = 'refs/worktree/swarm-changing'
 
 export const isMerging = async (git: Git): Promise<boolean> => (await commitOf(git, 'MERGE_HEAD')) !== undefined
 
@@ -24,26 +22,9 @@ export async function commitAll(git: Git, message: string, asItIs = false): Prom
     await git('commit', '-q', '-m', message)
 }
 
-/** Runs a step that changes a committed worktree's files. If it fails or is cut off, `undoCutOff` takes it back. */
-export async function whole<T>(git: Git, step: () => Promise<T>): Promise<T> {
-  await git('update-ref', CHANGING, 'HEAD')
-  const result = await step()
-  await git('update-ref', '-d', CHANGING)
-  return result
-}
-
-/** Half a merge would pass for the member's own work. The files are saved first, since a person may have edited them. */
-export async function undoCutOff(git: Git): Promise<void> {
-  if (!(await commitOf(git, CHANGING))) return
-  await addAll(git)
-  await save(git, await git('commit-tree', await git('write-tree'), '-p', 'HEAD', '-m', 'Cut off'))
-  await git('reset', '-q', '--hard')
-  await git('update-ref', '-d', CHANGING)
-}
-
 /** Merges a commit into a committed worktree. A conflict stays in the files, for the author to resolve. */
-export async function bringIn(git: Git, commit: string): Promise<void> {
-  const conflict = await whole(git, async () => {
+export async function bringIn(fs: FileSystem, git: Git, commit: string): Promise<void> {
+  const conflict = await whole(fs, git, async () => {
     await dropSetupInTheWay(git, commit)
     try {
       return void (await git('merge', '-q', '--no-edit', '-m', 'Bring in landed work', commit))

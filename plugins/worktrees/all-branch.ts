@@ -1,4 +1,3 @@
-import { USER, type Swarm } from '../../core/index.js'
 import { checkBranches, save } from './branches.js'
 import { commitOf, isAncestor, isOurs, type Git } from './git.js'
 import { ALL, type Places } from './places.js'
@@ -86,20 +85,4 @@ export class AllBranch {
     const lines = commits.split('\n').map((line) => line.split(' '))
     return lines.findLast(([email]) => isOurs(email))?.[1] ?? tip
   }
-}
-
-/** Calls `begin` whenever a job may start: with the host, and when the user writes to a quiet team. */
-export function tapJobs({ hooks, status }: Swarm, begin: (isNewJob: boolean) => Promise<void>): void {
-  let isQuiet = false
-  let begun = Promise.resolve()
-  hooks.onRun.tap('worktrees', ({ isNew }) => begin(isNew || status.read().status === 'done'))
-  hooks.onEvent.tap('worktrees', ({ type }) => {
-    if (type === 'quiet' || type === 'turn_start') isQuiet = type === 'quiet'
-  })
-  hooks.onMessage.tap('worktrees', async ({ from }) => {
-    if (from !== USER) return undefined
-    if (isQuiet) begun = begin(true)
-    await begun
-    return undefined
-  })
 }
