@@ -55,7 +55,7 @@ test("a running host follows the user's commits, and sets aside what conflicts",
   project.write(join(treeOf(project), 'draft'), 'unlanded')
   sh(project, 'echo mine > a; git commit -qam Mine')
 
-  await project.swarm('send', 'lead', 'Next')
+  await project.swarm('send', 'team-lead', 'Next')
 
   const [aside] = await until(() => /swarm\/crew\/all\.before-\w+/.exec(host.output()))
   expect(project.git('show', `${aside}:a`)).toBe('ann')
