@@ -34,8 +34,8 @@ export async function loadConfig({ cwd, file, modules }: ConfigSearch): Promise<
   if (file && !existsSync(resolve(cwd, file)))
     throw new SwarmError('CONFIG', `There is no config at ${resolve(cwd, file)}.`)
   const imported: string[] = []
-  const explorer = await createExplorer((path) => {
-    loadEnv(dirname(path))
+  const explorer = await createExplorer(async (path) => {
+    await loadEnv(dirname(path))
     return runScript(path, modules, imported)
   })
   let found = await (file ? explorer.load(resolve(cwd, file)) : explorer.search(cwd))
@@ -53,7 +53,7 @@ export async function loadConfig({ cwd, file, modules }: ConfigSearch): Promise<
     )
   }
   const root = realpathSync(dirname(found.filepath))
-  loadEnv(root)
+  await loadEnv(root)
   return {
     config: found.config,
     root,
@@ -106,9 +106,9 @@ interface Explorer {
   load(path: string): Promise<CosmiconfigResult>
 }
 
-function loadEnv(dir: string): void {
+async function loadEnv(dir: string): Promise<void> {
   try {
-    loadDotenv(join(dir, '.env'), process.env)
+    await loadDotenv(join(dir, '.env'), process.env)
   } catch (error) {
     // A Python project's `.env` is often its virtual environment.
     if (!['ENOENT', 'EISDIR'].includes(codeOf(error) ?? '')) throw loadError(join(dir, '.env'), error)
