@@ -3,8 +3,8 @@ import type { Swarm } from '../../core/index.js'
 import { mustPass } from '../tasks/index.js'
 import { undoCutOff } from './cut-off.js'
 import { commitOf, gitIn, type Git } from './git.js'
-import { clearLocks } from './locks.js'
-import { commonDirOf, dropHalfAdded, gitDirOf, isMade, makeWorktree } from './making.js'
+import { clearLocks, locksIn } from './locks.js'
+import { commonDirOf, dropHalfAdded, isMade, makeWorktree, unlockWorktree } from './making.js'
 import { ALL, type Places } from './places.js'
 import { recordSetup } from './setup.js'
 import { transferIn } from './transfer.js'
@@ -45,21 +45,13 @@ export class Checkouts {
     dropHalfAdded(this.#swarm.system.fs, common, folder)
     const folders = [`refs/heads/${branch('')}`, brought(''), 'refs/swarm/saved'].map((refs) => join(common, refs))
     const files = [base, 'packed-refs'].map((file) => join(common, `${file}.lock`))
-    await clearLocks(this.#swarm, [...this.#locksIn(...folders), ...files])
-  }
-
-  #locksIn(...folders: string[]): string[] {
-    const { fs } = this.#swarm.system
-    return folders
-      .flatMap((folder) => (fs.existsSync(folder) ? fs.readdirSync(folder).map((file) => join(folder, file)) : []))
-      .filter((path) => path.endsWith('.lock'))
+    await clearLocks(this.#swarm, [...locksIn(this.#swarm.system.fs, folders), ...files])
   }
 
   /** Leaves the worktree fit for use. If it had to be made again, says so in words for its member. */
   async ensure(name: string, tip: string): Promise<string | undefined> {
     const [path, branch] = [this.#places.worktree(name), this.#places.branch(name)]
-    const gitDir = gitDirOf(this.#swarm.system.fs, path)
-    if (gitDir) await clearLocks(this.#swarm, this.#locksIn(gitDir, join(gitDir, 'refs/worktree')))
+    await unlockWorktree(this.#swarm, path)
     let wasRemoved = false
     const aside = await this.inRepo(() =>
       makeWorktree(this.#swarm, this.repo, path, async () => {

@@ -1,5 +1,6 @@
+import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Swarm } from '../../core/index.js'
+import type { FileSystem, Swarm } from '../../core/index.js'
 
 // A killed git leaves its locks behind. A lock names no owner, but only a git that is older than it can hold it.
 
@@ -8,6 +9,11 @@ const WAIT_MS = 5000
 const MARGIN_MS = 1500
 /** These may run for days, and take no lock. */
 const READER = /^\S+ (?:-[cC] \S+ |--\S+ )*(?:log|show|diff|blame|grep|cat-file|daemon|\S+--daemon)(?: |$)/
+
+export const locksIn = (fs: FileSystem, folders: string[]): string[] =>
+  folders
+    .flatMap((folder) => (fs.existsSync(folder) ? fs.readdirSync(folder).map((file) => join(folder, file)) : []))
+    .filter((path) => path.endsWith('.lock'))
 
 /** Removes the locks that no running git can hold. Any other stays, and git's own error then names it. */
 export async function clearLocks({ system }: Swarm, paths: string[]): Promise<void> {

@@ -1,6 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path'
 import type { FileSystem, Swarm } from '../../core/index.js'
 import { gitIn, type Git } from './git.js'
+import { clearLocks, locksIn } from './locks.js'
 
 // Makes one worktree, in steps that can each be cut off and done again.
 
@@ -8,7 +9,7 @@ const textOf = (fs: FileSystem, path: string): string =>
   fs.statSync(path, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(path, 'utf8').trim() : ''
 
 /** A worktree's git directory, if the two still name each other. After a fresh clone, it may be gone or another's. */
-export function gitDirOf(fs: FileSystem, folder: string): string | undefined {
+function gitDirOf(fs: FileSystem, folder: string): string | undefined {
   const named = /^gitdir: (.*)/.exec(textOf(fs, join(folder, '.git')))?.[1]
   const gitDir = named && resolve(folder, named)
   const back = gitDir && resolve(gitDir, textOf(fs, join(gitDir, 'gitdir')))
@@ -21,6 +22,11 @@ export function gitDirOf(fs: FileSystem, folder: string): string | undefined {
 export function isMade(fs: FileSystem, folder: string): boolean {
   const gitDir = gitDirOf(fs, folder)
   return gitDir !== undefined && fs.existsSync(join(gitDir, 'index'))
+}
+
+export async function unlockWorktree(swarm: Swarm, folder: string): Promise<void> {
+  const gitDir = gitDirOf(swarm.system.fs, folder)
+  if (gitDir) await clearLocks(swarm, locksIn(swarm.system.fs, [gitDir, join(gitDir, 'refs/worktree')]))
 }
 
 export const commonDirOf = async (repo: Git): Promise<string> =>

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { MemberRuntime, Swarm } from '../../core/index.js'
 import { gitIn, type Git } from './git.js'
-import { isMade, makeWorktree } from './making.js'
+import { isMade, makeWorktree, unlockWorktree } from './making.js'
 import { nestedWork } from './nested.js'
 import { placesOf } from './places.js'
 import { recordSince } from './setup.js'
@@ -37,6 +37,7 @@ export function serveReplica(swarm: Swarm, { spec: { name, node, worktreePath, c
 
   serve('worktrees/changes', async (params): Promise<z.infer<typeof changes>> => {
     const { base, tree: known } = z.object({ base: id.optional(), tree: id.optional() }).parse(params)
+    await unlockWorktree(swarm, worktreePath)
     const ours = await refOf(BASE)
     if (!base || base !== ours) {
       const recent = await clone.git('rev-list', '-n', RECENT_COMMITS, 'HEAD')
