@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { SwarmError, type Swarm } from '../../core/index.js'
+import { awakeTimer, SwarmError, type Swarm } from '../../core/index.js'
 import { entriesOf } from './staging.js'
 
 interface Outcome {
@@ -63,13 +63,17 @@ export function gitIn(swarm: Swarm, folder: string, author: string, more: Record
     const settings = SETTINGS.flatMap((setting) => ['-c', setting])
     if (!RUNS_NO_HOOK.test(args[0] ?? '')) settings.push(...(await hooksOff()))
     const output = { stdout: '', stderr: '' }
-    const { exitCode } = await system.run({
-      argv: ['git', ...settings, ...args],
-      cwd: folder,
-      env: { ...env, ...own, ...more, GIT_DIR: join(folder, '.git'), GIT_WORK_TREE: folder },
-      signal: AbortSignal.timeout(LIMIT_MS),
-      onOutput: (text, stream) => void (output[stream] += text),
-    })
+    const limit = new AbortController()
+    const cancelLimit = awakeTimer(LIMIT_MS, () => limit.abort())
+    const { exitCode } = await system
+      .run({
+        argv: ['git', ...settings, ...args],
+        cwd: folder,
+        env: { ...env, ...own, ...more, GIT_DIR: join(folder, '.git'), GIT_WORK_TREE: folder },
+        signal: limit.signal,
+        onOutput: (text, stream) => void (output[stream] += text),
+      })
+      .finally(cancelLimit)
     if (exitCode === 127)
       throw new SwarmError(
         'NO_GIT',
