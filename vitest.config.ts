@@ -12,7 +12,7 @@ export default defineConfig({
     },
   },
   test: {
-    include: ['{core,plugins,cli,testing,tests,docs,examples}/**/*.test.ts'],
+    include: ['{core,system,lib,plugins,cli,testing,tests,docs,examples}/**/*.test.ts'],
     exclude: ['**/node_modules/**'],
     // A limit for hangs. No test measures speed.
     testTimeout: 120_000,

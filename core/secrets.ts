@@ -1,5 +1,5 @@
 import { dotenvNames, FROM_DOTENV } from './config/dotenv.js'
-import { PROXY_VARIABLES } from './process/proxy-settings.js'
+import { PROXY_VARIABLES } from './proxy-settings.js'
 import type { Env } from './system.js'
 
 /** The keys that this process holds. They are kept out of files, tool results and commands' environments. */

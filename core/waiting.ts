@@ -1,4 +1,4 @@
-import { awakeTimer } from './process/awake-timer.js'
+import { awakeTimer } from './awake-timer.js'
 
 // Taken at load, so that a team still moves under a test's fake timers.
 export const { setImmediate: soon } = globalThis

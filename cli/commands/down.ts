@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { printable, SwarmError, type StoredTeam } from '../../core/index.js'
-import { identifyProcess } from '../../core/process/identify.js'
+import { identifyProcess } from '../../system/identify.js'
 import { removeStaleSocket } from '../../plugins/control/index.js'
 import { placesOf } from '../../plugins/worktrees/index.js'
 import { print } from '../exit.js'

@@ -4,7 +4,7 @@ import { messageOf } from '../errors.js'
 import { callHook, collectAnswers, deepFreeze } from '../plugin/hooks.js'
 import type { Host } from '../team/host.js'
 import type { Member } from '../team/member.js'
-import type { MemberSpec } from '../team/spec.js'
+import type { MemberSpec } from '../shapes/spec.js'
 import {
   newRequestId,
   type AuditEntry,
@@ -12,7 +12,7 @@ import {
   type Inspection,
   type PermissionRequest,
   type Question,
-} from './request.js'
+} from '../shapes/request.js'
 
 export const NOBODY = 'default'
 

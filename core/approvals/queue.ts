@@ -1,4 +1,4 @@
-import { HOST, LEAD, nameKey } from '../config/names.js'
+import { HOST, LEAD, nameKey } from '../shapes/names.js'
 import { parseOptions } from '../config/options.js'
 import { SwarmError } from '../errors.js'
 import { deliver } from '../mail/post.js'
@@ -8,7 +8,7 @@ import { whileWaiting, type Member } from '../team/member.js'
 import { abortable, oneAtATime } from '../waiting.js'
 import { audit, decide } from './permissions.js'
 import { dropPending, readPending, readResolved, saveRequest } from './request-files.js'
-import { answer as answerSchema, type Answer, type PermissionRequest } from './request.js'
+import { answer as answerSchema, type Answer, type PermissionRequest } from '../shapes/request.js'
 
 /** `pending` means that an `onApprovalAnswer` tap wants more, and `reason` says what. */
 export interface AnswerOutcome {

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { ifThere, readJson, toJson, type Disk } from '../store/disk.js'
 import { requestDir, type TeamPaths } from '../store/layout.js'
 import type { FileSystem } from '../system.js'
-import { permissionRequest, type PermissionRequest } from './request.js'
+import { permissionRequest, type PermissionRequest } from '../shapes/request.js'
 
 const pathOf = (paths: TeamPaths, which: 'pending' | 'resolved', id: string): string =>
   join(requestDir(paths, which), `${id}.json`)

@@ -1,11 +1,11 @@
 import * as z from 'zod'
-import { decision, inspection } from '../approvals/request.js'
-import { message } from '../mail/message.js'
+import { decision, inspection } from '../shapes/request.js'
+import { message } from '../shapes/message.js'
 import { toolInfo } from '../plugin/tool.js'
 import { execParams, execResult } from '../runtime/exec.js'
-import { historyEntry, mailEntry, replyPart, resultEntry, toolCall, toolResult } from '../store/entry.js'
-import { memberSpec } from '../team/spec.js'
-import { stepUsage } from '../team/usage.js'
+import { historyEntry, mailEntry, replyPart, resultEntry, toolCall, toolResult } from '../shapes/entry.js'
+import { memberSpec } from '../shapes/spec.js'
+import { stepUsage } from '../shapes/usage.js'
 
 const nothing = z.void()
 const none = z.object({})

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { testTeam } from 'swarmup/testing'
 import { expect, test } from 'vitest'
-import { slug } from './names.js'
+import { slug } from '../shapes/names.js'
 
 const problems = (config) =>
   testTeam(config)

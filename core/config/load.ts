@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import type { CosmiconfigResult } from 'cosmiconfig'
 import { codeOf, messageOf, SwarmError } from '../errors.js'
-import { userHome } from '../process/user.js'
+import { userHome } from '../user.js'
 import { loadDotenv } from './dotenv.js'
 import { readText, runScript } from './script.js'
 

@@ -1,8 +1,8 @@
 import type * as z from 'zod'
 import type { Plugin } from '../plugin/swarm.js'
-import type { AgentDefinition } from '../runtime/agent.js'
+import type { AgentDefinition } from '../plugin/agent.js'
 import { functionAgent } from '../runtime/function-agent.js'
-import { LEAD } from './names.js'
+import { LEAD } from '../shapes/names.js'
 import { configError, problemsOf } from './options.js'
 import { teamConfig, type MemberConfig, type ModelObject, type PluginOption } from './schema.js'
 

@@ -1,9 +1,9 @@
 import * as z from 'zod'
 import { MAX_MEMBERS } from '../limits.js'
 import type { Plugin } from '../plugin/swarm.js'
-import type { AgentDefinition } from '../runtime/agent.js'
+import type { AgentDefinition } from '../plugin/agent.js'
 import type { AgentFunction } from '../runtime/function-agent.js'
-import { memberName, nameKey, slug } from './names.js'
+import { memberName, nameKey, slug } from '../shapes/names.js'
 import { options } from './options.js'
 
 /** From the strictest to the loosest. */

@@ -3,7 +3,7 @@ import * as z from 'zod'
 import { damaged, type Disk } from '../store/disk.js'
 import { dropTornLine, linesFrom, placeOf, sizeOf } from '../store/lines.js'
 import { parseLine } from '../store/log.js'
-import { message, type Cursor, type Message } from './message.js'
+import { message, type Cursor, type Message } from '../shapes/message.js'
 
 interface Unread {
   message: Message

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto'
-import { EVERYONE, HOST, LEAD, nameKey, USER } from '../config/names.js'
+import { EVERYONE, HOST, LEAD, nameKey, USER } from '../shapes/names.js'
 import { SwarmError } from '../errors.js'
 import { MAX_MESSAGE_BYTES } from '../limits.js'
 import { callHook } from '../plugin/hooks.js'
 import { requireRunning, type Host } from '../team/host.js'
 import { findMember, hasEnded, listNames, type Member } from '../team/member.js'
 import { oneAtATime } from '../waiting.js'
-import type { Message } from './message.js'
+import type { Message } from '../shapes/message.js'
 
 export interface Outgoing extends Partial<Pick<Message, 'type' | 'data' | 'delivery'>> {
   /** A name, an agent id, `user`, or `all` for every other member. */

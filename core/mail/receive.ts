@@ -2,7 +2,7 @@ import type { Host } from '../team/host.js'
 import { writeMail } from '../team/journal.js'
 import { whileWaiting, type Member } from '../team/member.js'
 import { abortable } from '../waiting.js'
-import type { Message } from './message.js'
+import type { Message } from '../shapes/message.js'
 
 /** Resolves with the next message that arrives for the member. */
 function nextArrival(member: Member, signal: AbortSignal): Promise<Message> {

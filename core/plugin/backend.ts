@@ -1,5 +1,5 @@
 import type { Channel } from '../channel/peer.js'
-import type { MemberSpec } from '../team/spec.js'
+import type { MemberSpec } from '../shapes/spec.js'
 
 /** Starts member runtimes somewhere. The far end of each channel goes to `swarm.serveMember`. */
 export interface Backend {

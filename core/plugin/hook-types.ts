@@ -1,13 +1,13 @@
 import * as z from 'zod'
-import type { Answer, Inspection, PermissionRequest, Question, Verdict } from '../approvals/request.js'
+import type { Answer, Inspection, PermissionRequest, Question, Verdict } from '../shapes/request.js'
 import type { CleanUp } from '../clean-ups.js'
 import { mode } from '../config/schema.js'
-import type { Message } from '../mail/message.js'
-import type { MemberRuntime } from '../runtime/agent.js'
+import type { Message } from '../shapes/message.js'
+import type { MemberRuntime } from './agent.js'
 import type { Command } from '../runtime/exec.js'
-import type { SwarmEvent } from '../team/events.js'
-import type { MemberSpec } from '../team/spec.js'
-import type { Usage } from '../team/usage.js'
+import type { SwarmEvent } from '../shapes/events.js'
+import type { MemberSpec } from '../shapes/spec.js'
+import type { Usage } from '../shapes/usage.js'
 
 export type Tap<Args extends unknown[], Answer> = (...args: Args) => Answer | void | Promise<Answer | void>
 

@@ -1,9 +1,9 @@
 import { AsyncSeriesBailHook, AsyncSeriesHook, AsyncSeriesWaterfallHook, SyncHook, type FullTap } from 'tapable'
 import * as z from 'zod'
-import { inspection, question, verdict } from '../approvals/request.js'
-import { message } from '../mail/message.js'
+import { inspection, question, verdict } from '../shapes/request.js'
+import { message } from '../shapes/message.js'
 import { command } from '../runtime/exec.js'
-import { memberSpec } from '../team/spec.js'
+import { memberSpec } from '../shapes/spec.js'
 import { memoryEntry, planVerdict, quiet, turnEnd, type Hook, type Hooks } from './hook-types.js'
 import { collect, naming, watching, type Answered, type Call, type Collection, type Wrap } from './taps.js'
 

@@ -1,8 +1,8 @@
 import * as z from 'zod'
-import { access, type Access, type Inspection } from '../approvals/request.js'
+import { access, type Access, type Inspection } from '../shapes/request.js'
 import type { Exec } from '../runtime/exec.js'
-import type { ToolResult } from '../store/entry.js'
-import type { MemberSpec } from '../team/spec.js'
+import type { ToolResult } from '../shapes/entry.js'
+import type { MemberSpec } from '../shapes/spec.js'
 
 export interface ToolContext {
   /** The same object for all of a member's calls, until it restarts. */

@@ -2,10 +2,10 @@ import * as z from 'zod'
 import { runCleanUps, type CleanUp } from '../clean-ups.js'
 import { messageOf } from '../errors.js'
 import { callHook } from '../plugin/hooks.js'
-import { awakeTimer } from '../process/awake-timer.js'
+import { awakeTimer } from '../awake-timer.js'
 import type { Host } from '../team/host.js'
 import { ignore, settlesWithin } from '../waiting.js'
-import type { MemberRuntime } from './agent.js'
+import type { MemberRuntime } from '../plugin/agent.js'
 import { captureOutput, type Output } from './output.js'
 
 /** A program about to run for a member. `env` is its whole environment. */

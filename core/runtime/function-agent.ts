@@ -1,7 +1,7 @@
-import type { Message } from '../mail/message.js'
-import type { ToolResult } from '../store/entry.js'
-import type { MemberSpec } from '../team/spec.js'
-import type { AgentDefinition, Turn } from './agent.js'
+import type { Message } from '../shapes/message.js'
+import type { ToolResult } from '../shapes/entry.js'
+import type { MemberSpec } from '../shapes/spec.js'
+import type { AgentDefinition, Turn } from '../plugin/agent.js'
 
 export interface AgentContext {
   member: MemberSpec

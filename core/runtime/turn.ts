@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import type { Params, Peer } from '../channel/peer.js'
 import type { HostMethods, RuntimeMethods } from '../channel/protocol.js'
-import type { ResultEntry, ToolCall } from '../store/entry.js'
+import type { ResultEntry, ToolCall } from '../shapes/entry.js'
 import type { Host } from '../team/host.js'
 import { abortable } from '../waiting.js'
-import type { MemberRuntime, Turn } from './agent.js'
+import type { MemberRuntime, Turn } from '../plugin/agent.js'
 import { runCall, unknownTool, type CallSite } from './call.js'
 
 export interface TurnParts {

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto'
 import { basename, join, resolve } from 'node:path'
-import { slug } from '../config/names.js'
+import { slug } from '../shapes/names.js'
 import { SwarmError } from '../errors.js'
-import { userHome } from '../process/user.js'
+import { userHome } from '../user.js'
 import type { Env } from '../system.js'
 
 /** Where a team's things are. All are absolute. */

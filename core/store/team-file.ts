@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { mode, sharedKeys } from '../config/schema.js'
 import { SwarmError } from '../errors.js'
 import type { FileSystem } from '../system.js'
-import { usage } from '../team/usage.js'
+import { usage } from '../shapes/usage.js'
 import { readJson } from './disk.js'
 import { teamFilePath, type TeamPaths } from './layout.js'
 

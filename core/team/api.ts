@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { audit, newRequest } from '../approvals/permissions.js'
-import type { Inspection, PermissionRequest } from '../approvals/request.js'
+import type { Inspection, PermissionRequest } from '../shapes/request.js'
 import { ended } from '../channel/peer.js'
 import { MODES } from '../config/schema.js'
 import { messageOf, SwarmError } from '../errors.js'

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { decide, explain, newRequest } from '../approvals/permissions.js'
-import type { Decision, Inspection, PermissionRequest } from '../approvals/request.js'
-import { LEAD, nameKey } from '../config/names.js'
+import type { Decision, Inspection, PermissionRequest } from '../shapes/request.js'
+import { LEAD, nameKey } from '../shapes/names.js'
 import { suggest } from '../config/options.js'
 import type { Mode } from '../config/schema.js'
 import { SwarmError } from '../errors.js'
@@ -9,7 +9,8 @@ import { callHook } from '../plugin/hooks.js'
 import { toolsFor, type Tool } from '../plugin/tool.js'
 import { inspect } from '../runtime/call.js'
 import type { Host } from './host.js'
-import { buildSpec, type MemberSpec } from './spec.js'
+import type { MemberSpec } from '../shapes/spec.js'
+import { buildSpec } from './build-spec.js'
 
 export interface CheckOptions {
   /** The member that makes the call. Default: the lead. */

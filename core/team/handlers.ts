@@ -1,5 +1,5 @@
 import { permit } from '../approvals/permissions.js'
-import type { Decision, Inspection } from '../approvals/request.js'
+import type { Decision, Inspection } from '../shapes/request.js'
 import { ended, type Handlers } from '../channel/peer.js'
 import type { HostMethods } from '../channel/protocol.js'
 import { messageOf } from '../errors.js'
@@ -9,14 +9,14 @@ import type { StepEnd } from '../plugin/hook-types.js'
 import { callHook } from '../plugin/hooks.js'
 import { runCall, unknownTool } from '../runtime/call.js'
 import type { ExecRequest, ExecResult } from '../runtime/exec.js'
-import type { ResultEntry } from '../store/entry.js'
+import type { ResultEntry } from '../shapes/entry.js'
 import { readContext, type OpenCall } from '../store/transcript.js'
 import { abortable, breathe } from '../waiting.js'
 import type { Host } from './host.js'
 import { brief, restate } from './instructions.js'
 import { writeBegan, writeMail, writeReply, writeResult, writeSummary } from './journal.js'
 import type { ActiveTurn, Member } from './member.js'
-import { addUsage, priceStep } from './usage.js'
+import { addUsage, priceStep } from '../shapes/usage.js'
 
 const ALLOWED: Decision = { behavior: 'allow', decidedBy: 'access: none' }
 const warnings = new WeakMap<Host, Set<string>>()

@@ -1,4 +1,4 @@
-import { HOST, LEAD } from '../config/names.js'
+import { HOST, LEAD } from '../shapes/names.js'
 import { infoOf, toolsFor } from '../plugin/tool.js'
 import type { Host } from './host.js'
 import { hasEnded, stateOf, type Member } from './member.js'

@@ -1,4 +1,4 @@
-import { HOST, LEAD, USER } from '../config/names.js'
+import { HOST, LEAD, USER } from '../shapes/names.js'
 import { CUT_OFF } from '../runtime/call.js'
 import {
   textOf,
@@ -8,7 +8,7 @@ import {
   type ResultEntry,
   type ToolResult,
   type TranscriptLine,
-} from '../store/entry.js'
+} from '../shapes/entry.js'
 import { toLine } from '../store/log.js'
 import type { Host } from './host.js'
 import type { Member } from './member.js'

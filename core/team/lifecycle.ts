@@ -1,6 +1,6 @@
 import { createPeer, ended } from '../channel/peer.js'
 import { hostMethods, runtimeMethods } from '../channel/protocol.js'
-import { LEAD } from '../config/names.js'
+import { LEAD } from '../shapes/names.js'
 import { messageOf, SwarmError } from '../errors.js'
 import { MAX_RESTARTS, STOP_GRACE_MS } from '../limits.js'
 import { deliver, tellLead } from '../mail/post.js'

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { LEAD, nameKey, USER } from '../config/names.js'
+import { LEAD, nameKey, USER } from '../shapes/names.js'
 import { configError, suggest } from '../config/options.js'
 import type { MemberInput } from '../config/resolve.js'
 import { messageOf } from '../errors.js'
@@ -12,10 +12,10 @@ import type { Host } from './host.js'
 import { writeEnd } from './journal.js'
 import { findMember, hasEnded } from './member.js'
 import { checkedSpec, enrol, givePrompt } from './roster.js'
-import type { MemberSpec } from './spec.js'
+import type { MemberSpec } from '../shapes/spec.js'
 import { saveTeam, storedRecords } from './team-state.js'
 import { reportId } from './turns.js'
-import { addUsage, NO_USAGE } from './usage.js'
+import { addUsage, NO_USAGE } from '../shapes/usage.js'
 
 /** The declared members' specs. Throws with every problem, before anything is written. */
 export async function declaredSpecs(host: Host): Promise<MemberSpec[]> {

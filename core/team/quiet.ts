@@ -1,4 +1,4 @@
-import { LEAD, nameKey } from '../config/names.js'
+import { LEAD, nameKey } from '../shapes/names.js'
 import { deliver } from '../mail/post.js'
 import type { Owed, Quiet } from '../plugin/hook-types.js'
 import { callHook } from '../plugin/hooks.js'

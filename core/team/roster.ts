@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { LEAD, nameKey, USER } from '../config/names.js'
+import { LEAD, nameKey, USER } from '../shapes/names.js'
 import { parseOptions, suggest } from '../config/options.js'
 import type { MemberInput } from '../config/resolve.js'
 import { memberConfig, mode as modeSchema, type Mode } from '../config/schema.js'
@@ -14,9 +14,10 @@ import { describeMember } from './instructions.js'
 import { closeCalls, writeEnd, writeSummary } from './journal.js'
 import { start, stop } from './lifecycle.js'
 import { changed, hasEnded, openMember, type Member } from './member.js'
-import { buildSpec, type MemberSpec } from './spec.js'
+import type { MemberSpec } from '../shapes/spec.js'
+import { buildSpec } from './build-spec.js'
 import { recordFor, saveTeam } from './team-state.js'
-import { addUsage, NO_USAGE } from './usage.js'
+import { addUsage, NO_USAGE } from '../shapes/usage.js'
 
 /** A member's spec, once its agent and backend have said that they can run it. */
 export async function checkedSpec(host: Host, input: MemberInput, position: number): Promise<MemberSpec> {

@@ -1,7 +1,7 @@
-import type { TeamStatus } from './events.js'
+import type { TeamStatus } from '../shapes/events.js'
 import type { Host } from './host.js'
 import { statusOf } from './member.js'
-import { addUsage, type Usage } from './usage.js'
+import { addUsage, type Usage } from '../shapes/usage.js'
 
 /** What the run has spent. */
 export const totalUsage = (host: Host): Usage =>

@@ -1,13 +1,13 @@
 import { randomBytes, randomUUID } from 'node:crypto'
-import { LEAD, nameKey, USER } from '../config/names.js'
+import { LEAD, nameKey, USER } from '../shapes/names.js'
 import { Inbox } from '../mail/inbox.js'
 import { toJson } from '../store/disk.js'
 import { forgettable, inboxPath, teamFilePath, transcriptPath } from '../store/layout.js'
 import { sizeOf } from '../store/lines.js'
 import { FORMAT_VERSION, readTeamFile, type MemberRecord, type TeamFile } from '../store/team-file.js'
 import type { Host } from './host.js'
-import type { MemberSpec } from './spec.js'
-import { NO_USAGE } from './usage.js'
+import type { MemberSpec } from '../shapes/spec.js'
+import { NO_USAGE } from '../shapes/usage.js'
 
 const SAVE_DELAY_MS = 250
 

@@ -1,5 +1,5 @@
 import { ended } from '../channel/peer.js'
-import { LEAD } from '../config/names.js'
+import { LEAD } from '../shapes/names.js'
 import { messageOf } from '../errors.js'
 import { MAX_MESSAGE_BYTES } from '../limits.js'
 import { deliver } from '../mail/post.js'

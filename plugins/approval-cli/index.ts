@@ -1,9 +1,9 @@
 import { USER, type Plugin, type Swarm, type SwarmEvent } from '../../core/index.js'
-import { createFeed } from './feed.js'
+import { createFeed } from '../../lib/feed/index.js'
 import type { Source, Terminal } from './terminal/source.js'
 
 export { entryItems } from './entries.js'
-export { colorCode, feedItem } from './feed.js'
+export { colorCode, feedItem } from '../../lib/feed/index.js'
 
 /** Takes over the terminal. */
 export const openTerminal = async (source: Source): Promise<Terminal> =>

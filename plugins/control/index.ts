@@ -4,8 +4,8 @@ import { serve } from './server.js'
 
 export { connectToHost, removeStaleSocket, type HostClient } from './client.js'
 export { hostMethods, type HostMethods } from './methods.js'
-export { socketChannel } from './socket-channel.js'
-export { makeSocketFolder, removeSocketFolder } from './socket-folder.js'
+export { socketChannel } from '../../lib/socket/channel.js'
+export { makeSocketFolder, removeSocketFolder } from '../../lib/socket/folder.js'
 
 /** Lets the user's other terminals read and steer the team, through a private socket. */
 export const control = (): Plugin => ({

@@ -2,8 +2,8 @@ import { once } from 'node:events'
 import { createServer, type Socket } from 'node:net'
 import { messageOf, SwarmError, type Channel, type Lifetime, type Swarm, type SwarmEvent } from '../../core/index.js'
 import { ADDRESS, address, ALIVE, call, socketPath } from './protocol.js'
-import { socketChannel } from './socket-channel.js'
-import { makeSocketFolder, removeSocketFolder } from './socket-folder.js'
+import { socketChannel } from '../../lib/socket/channel.js'
+import { makeSocketFolder, removeSocketFolder } from '../../lib/socket/folder.js'
 
 const MAX_UNREAD_BYTES = 8 * 1024 * 1024
 

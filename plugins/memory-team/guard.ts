@@ -1,6 +1,6 @@
 import { join, sep } from 'node:path'
 import { resolvePath, type PermissionRequest, type Swarm, type Verdict } from '../../core/index.js'
-import { mayBeInside } from '../glob/index.js'
+import { mayBeInside } from '../../lib/glob/index.js'
 import { lineOf } from '../permission-rules/index.js'
 import { placesOf } from '../worktrees/index.js'
 

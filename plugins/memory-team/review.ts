@@ -1,5 +1,5 @@
 import { SwarmError, type MemoryEntry, type Swarm } from '../../core/index.js'
-import { findSecrets } from '../secrets/index.js'
+import { findSecrets } from '../../lib/secrets/index.js'
 import { firstLine, summaryOf } from './entry-file.js'
 
 export type Draft = Omit<MemoryEntry, 'scope' | 'description'> & Partial<MemoryEntry>

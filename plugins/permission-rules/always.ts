@@ -1,8 +1,8 @@
 import { relative } from 'node:path'
 import * as z from 'zod'
 import { isInside, LEAD, SwarmError, type PermissionRequest, type Service, type Swarm } from '../../core/index.js'
-import { escapeGlob } from '../glob/index.js'
-import { findSecrets } from '../secrets/index.js'
+import { escapeGlob } from '../../lib/glob/index.js'
+import { findSecrets } from '../../lib/secrets/index.js'
 import { hostOf, parseRule } from './rule.js'
 
 const entry = z.object({ rule: z.string(), by: z.string(), at: z.number(), revoked: z.boolean().optional() })

@@ -1,6 +1,6 @@
 import { isAbsolute, resolve } from 'node:path'
 import { isInside, resolvePath, type MemberSpec, type Swarm } from '../../core/index.js'
-import { compileGlob, escapeGlob, mayBeInside, splitGlob } from '../glob/index.js'
+import { compileGlob, escapeGlob, mayBeInside, splitGlob } from '../../lib/glob/index.js'
 
 export type Roots = MemberSpec['roots']
 

@@ -1,6 +1,6 @@
 import { basename, join, relative } from 'node:path'
 import { isInside, type PermissionRequest, type Swarm } from '../../core/index.js'
-import { fold, mayBeInside } from '../glob/index.js'
+import { fold, mayBeInside } from '../../lib/glob/index.js'
 import { lineOf } from './inspect.js'
 
 /** The first thing that a call may change among those that decide what members may do. */

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { isInside, resolvePath, type PermissionRequest, type System, type Verdict } from '../../core/index.js'
-import { compileGlob, escapeGlob } from '../glob/index.js'
+import { compileGlob, escapeGlob } from '../../lib/glob/index.js'
 import type { ApprovedPlan } from './approved.js'
 
 /** Whether one of the globs covers a path. They grant, so they are read narrowly. */

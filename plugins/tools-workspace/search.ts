@@ -3,9 +3,9 @@ import { setImmediate } from 'node:timers/promises'
 import { createContext, Script } from 'node:vm'
 import * as z from 'zod'
 import { isInside, type Swarm, type Tool, type ToolContext } from '../../core/index.js'
-import { compileGlob, splitGlob } from '../glob/index.js'
+import { compileGlob, splitGlob } from '../../lib/glob/index.js'
 import { readFilter } from '../permission-rules/index.js'
-import { walk } from '../walk/index.js'
+import { walk } from '../../lib/walk/index.js'
 import { isBinary, MAX_FILE_BYTES } from './file.js'
 
 const MAX_FILES = 500

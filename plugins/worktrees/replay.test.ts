@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { expect, test } from 'vitest'
-import { realSystem } from '../../core/process/real-system.js'
+import { realSystem } from '../../system/real-system.js'
 import { scratch } from '../../tests/support/project.js'
 import { gitIn } from './git.js'
 import { replay } from './replay.js'

@@ -1,5 +1,5 @@
 import type { PermissionRequest } from '../../../core/index.js'
-import type { FeedItem } from '../feed.js'
+import type { FeedItem } from '../../../lib/feed/index.js'
 import { widthOf, wrap } from './wrap.js'
 
 const NAME_COLUMNS = 12

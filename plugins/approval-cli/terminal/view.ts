@@ -1,5 +1,5 @@
 import type { MemberStatus, PermissionRequest, SwarmEvent, TeamStatus } from '../../../core/index.js'
-import { feedItem, type FeedItem } from '../feed.js'
+import { feedItem, type FeedItem } from '../../../lib/feed/index.js'
 
 const MAX_FEED_ITEMS = 1000
 const MAX_STREAM_CHARS = 1000

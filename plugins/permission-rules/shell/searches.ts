@@ -1,6 +1,6 @@
 import { isInside, resolvePath, type FileSystem } from '../../../core/index.js'
-import { compileGlob } from '../../glob/index.js'
-import { walk } from '../../walk/index.js'
+import { compileGlob } from '../../../lib/glob/index.js'
+import { walk } from '../../../lib/walk/index.js'
 import type { Search } from './options.js'
 
 const MAX_FILES = 200_000

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path'
 import type { Word, WordPart } from 'unbash'
 import type { FileSystem } from '../../../core/index.js'
-import { compileGlob, escapeGlob } from '../../glob/index.js'
+import { compileGlob, escapeGlob } from '../../../lib/glob/index.js'
 
 /** One argument as a program would get it. If it is not `known`, `value` is its source text. */
 export interface Arg {

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net'
 import type { execa as Execa } from 'execa'
-import { ignore } from '../waiting.js'
+import { ignore } from '../core/waiting.js'
 
 /** Prints the process groups of everything that descends from the groups in `$groups`. A child may have made its own. */
 export const FAMILY = `ps -A -o pid= -o ppid= -o pgid= | awk -v ours=" $groups " '{ parent[$1] = $2; group[$1] = $3 } END {

@@ -1,6 +1,6 @@
-import type { AuditEntry, PermissionRequest } from '../approvals/request.js'
+import type { AuditEntry, PermissionRequest } from './request.js'
 import type { Mode } from '../config/schema.js'
-import type { Message } from '../mail/message.js'
+import type { Message } from './message.js'
 import type { RunStatus } from '../store/team-file.js'
 import type { Usage } from './usage.js'
 

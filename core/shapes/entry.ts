@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { cursor, message } from '../mail/message.js'
-import { usage } from '../team/usage.js'
+import { cursor, message } from './message.js'
+import { usage } from './usage.js'
 
 /** A provider's own data on a part, which it wants back unchanged. */
 const meta = z.record(z.string(), z.unknown()).optional()

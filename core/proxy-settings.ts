@@ -1,5 +1,5 @@
-import { SwarmError } from '../errors.js'
-import type { Env } from '../system.js'
+import { SwarmError } from './errors.js'
+import type { Env } from './system.js'
 
 export interface ProxySettings {
   httpProxy: string

@@ -1,5 +1,5 @@
 import fs from 'node:fs'
-import type { System } from '../system.js'
+import type { System } from '../core/system.js'
 import { createFetch } from './fetch.js'
 import { identifyProcess } from './identify.js'
 import { runProcess } from './run.js'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { feedItem } from './feed.js'
+import { feedItem } from './index.js'
 
 test('a key that a cut would halve is redacted first', () => {
   const event = {

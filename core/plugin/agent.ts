@@ -1,12 +1,12 @@
-import type { Decision, Inspection } from '../approvals/request.js'
+import type { Decision, Inspection } from '../shapes/request.js'
 import type { StepOutcome } from '../channel/protocol.js'
-import type { Message } from '../mail/message.js'
-import type { Lifetime } from '../plugin/hook-types.js'
-import type { Swarm } from '../plugin/swarm.js'
-import type { ToolInfo } from '../plugin/tool.js'
-import type { HistoryEntry, MailEntry, ResultEntry, ToolCall, ToolResult } from '../store/entry.js'
-import type { MemberSpec } from '../team/spec.js'
-import type { Exec } from './exec.js'
+import type { Message } from '../shapes/message.js'
+import type { Lifetime } from './hook-types.js'
+import type { Swarm } from './swarm.js'
+import type { ToolInfo } from './tool.js'
+import type { HistoryEntry, MailEntry, ResultEntry, ToolCall, ToolResult } from '../shapes/entry.js'
+import type { MemberSpec } from '../shapes/spec.js'
+import type { Exec } from '../runtime/exec.js'
 
 /** A member, as seen from the process that runs it. `signal` aborts when it stops. */
 export interface MemberRuntime extends Lifetime {

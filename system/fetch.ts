@@ -1,7 +1,7 @@
 import type { Dispatcher } from 'undici'
-import { SwarmError } from '../errors.js'
-import type { Env } from '../system.js'
-import { isLoopback, proxySettings } from './proxy-settings.js'
+import { SwarmError } from '../core/errors.js'
+import type { Env } from '../core/system.js'
+import { isLoopback, proxySettings } from '../core/proxy-settings.js'
 
 type Route = Pick<Dispatcher, 'dispatch'>
 

@@ -3,9 +3,9 @@ import { createServer } from 'node:http'
 import fc from 'fast-check'
 import { Agent, getGlobalDispatcher, setGlobalDispatcher } from 'undici'
 import { expect, onTestFinished, test } from 'vitest'
-import { createSecrets } from '../secrets.js'
+import { createSecrets } from '../core/secrets.js'
 import { createFetch } from './fetch.js'
-import { isLoopback, proxyPasswords, proxySettings } from './proxy-settings.js'
+import { isLoopback, proxyPasswords, proxySettings } from '../core/proxy-settings.js'
 
 /** Serves as a site or as a proxy. It passes nothing on. */
 async function serve(answer = (_, response) => response.end('hello'), tunnelStatus = 403) {

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import * as z from 'zod'
 import { mode } from '../config/schema.js'
-import { roots } from '../team/spec.js'
+import { roots } from './spec.js'
 
 export const access = z.enum(['read', 'edit', 'other', 'none'])
 export type Access = z.infer<typeof access>
