@@ -1,5 +1,5 @@
 import { LEAD, messageOf, type Team } from '../core/index.js'
-import { mustPass } from '../plugins/tasks/index.js'
+import { mustPass } from '../lib/must-pass.js'
 import { landedResult } from '../plugins/worktrees/index.js'
 
 /** `up --check`: runs a command on the landed result when the team is quiet. The first failure goes back to the lead. */

@@ -1,6 +1,6 @@
 // The process in a pane.
 import { dirname } from 'node:path'
-import { runWorker } from '../plugins/backend-pane/worker.js'
+import { runWorker } from '../lib/pane/worker.js'
 import { exit } from './exit.js'
 import { loadTeam } from './load-team.js'
 

@@ -8,7 +8,7 @@ import type {
   SessionUpdate,
 } from '@agentclientprotocol/sdk'
 import { messageOf, type MemberRuntime, type ToolResult, type Turn } from '../../core/index.js'
-import { versionOf } from '../tools-workspace/index.js'
+import { versionOf } from '../../lib/files/version.js'
 import type { Settings } from './settings.js'
 import { isTeamTool, looksLikeTeamTool, mergeCall, textsOf, toRequest, type AgentCall } from './translate.js'
 

@@ -3,7 +3,6 @@ import { createFeed } from '../../lib/feed/index.js'
 import type { Source, Terminal } from './terminal/source.js'
 
 export { entryItems } from './entries.js'
-export { colorCode, feedItem } from '../../lib/feed/index.js'
 
 /** Takes over the terminal. */
 export const openTerminal = async (source: Source): Promise<Terminal> =>

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { messageOf, options, parseOptions, type Plugin } from '../../core/index.js'
-import { hostMethods } from '../control/index.js'
+import { hostMethods } from '../../lib/services/host-methods.js'
 
 const NAME = 'approval-web'
 const schema = options({

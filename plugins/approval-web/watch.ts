@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events'
 import type { PermissionRequest, Swarm, SwarmEvent } from '../../core/index.js'
-import { feedItem } from '../approval-cli/index.js'
+import { feedItem } from '../../lib/feed/index.js'
 import { clip } from './text.js'
 import type { FeedRow, RequestRow, Timeline, View } from './view.js'
 

@@ -1,5 +1,5 @@
 import { SwarmError, type Plugin } from '../../core/index.js'
-import { paneBackend } from '../backend-pane/index.js'
+import { paneBackend } from '../../lib/pane/index.js'
 import { createLayout } from './layout.js'
 import { scriptRunner, type RunScript } from './osascript.js'
 

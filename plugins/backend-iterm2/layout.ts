@@ -1,5 +1,5 @@
 import { SwarmError } from '../../core/index.js'
-import type { Pane } from '../backend-pane/index.js'
+import type { Pane } from '../../lib/pane/index.js'
 import type { RunScript } from './osascript.js'
 
 const PANES_PER_TAB = 4

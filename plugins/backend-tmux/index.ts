@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto'
 import * as z from 'zod'
 import { SwarmError, type Plugin } from '../../core/index.js'
-import { paneBackend } from '../backend-pane/index.js'
-import { hostMethods } from '../control/index.js'
+import { paneBackend } from '../../lib/pane/index.js'
+import { hostMethods } from '../../lib/services/host-methods.js'
 import { createLayout, type Layout } from './layout.js'
 import { tmuxClient, type Tmux } from './tmux.js'
 

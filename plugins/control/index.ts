@@ -1,11 +1,9 @@
 import { parseOptions, SwarmError, type Plugin, type SwarmEvent } from '../../core/index.js'
-import { addStandardMethods, hostMethods, type HostMethods } from './methods.js'
+import { hostMethods, type HostMethods } from '../../lib/services/host-methods.js'
+import { addStandardMethods } from './methods.js'
 import { serve } from './server.js'
 
 export { connectToHost, removeStaleSocket, type HostClient } from './client.js'
-export { hostMethods, type HostMethods } from './methods.js'
-export { socketChannel } from '../../lib/socket/channel.js'
-export { makeSocketFolder, removeSocketFolder } from '../../lib/socket/folder.js'
 
 /** Lets the user's other terminals read and steer the team, through a private socket. */
 export const control = (): Plugin => ({

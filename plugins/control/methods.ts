@@ -9,19 +9,11 @@ import {
   type MemberStatus,
   type Message,
   type PermissionRequest,
-  type Service,
   type StoredTeam,
   type Swarm,
   type TeamStatus,
 } from '../../core/index.js'
-
-export interface HostMethods {
-  /** What `handle` returns or throws goes to the caller, as JSON. */
-  add<Params>(name: string, params: z.ZodType<Params>, handle: (params: Params) => unknown): void
-}
-
-/** Lets a plugin add, in `onStart`, methods that other terminals can call. */
-export const hostMethods: Service<HostMethods> = { name: 'control' }
+import type { HostMethods } from '../../lib/services/host-methods.js'
 
 type Named = { name: string }
 

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { FileSystem, MemoryEntry } from '../../core/index.js'
-import { keepLineEnds, replaceFile } from '../tools-workspace/index.js'
+import { keepLineEnds } from '../../lib/files/line-ends.js'
+import { replaceFile } from '../../lib/files/replace-file.js'
 import { firstLine, parseEntry, summaryOf, TYPES, type EntryFile } from './entry-file.js'
 
 /** One scope's files. */

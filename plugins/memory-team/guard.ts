@@ -2,7 +2,7 @@ import { join, sep } from 'node:path'
 import { resolvePath, type PermissionRequest, type Swarm, type Verdict } from '../../core/index.js'
 import { mayBeInside } from '../../lib/glob/index.js'
 import { lineOf } from '../permission-rules/index.js'
-import { placesOf } from '../worktrees/index.js'
+import { placesOf } from '../../lib/worktree-places.js'
 
 function mayWrite({ access, paths, facts }: PermissionRequest): string[] {
   if (access === 'read') return []

@@ -1,7 +1,8 @@
 import { LEAD, messageOf, type MemberSpec, type Swarm } from '../../core/index.js'
+import { mustPass } from '../../lib/must-pass.js'
+import type { Workspaces } from '../../lib/services/tasks.js'
 import type { Board } from './board.js'
 import { brief, isOpen, title, type Task } from './task.js'
-import { mustPass, type Workspaces } from './work.js'
 
 export interface Desk {
   swarm: Swarm

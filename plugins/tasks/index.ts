@@ -1,15 +1,15 @@
 import * as z from 'zod'
 import { options, parseOptions, SwarmError, type Plugin, type Swarm } from '../../core/index.js'
+import { mustPass } from '../../lib/must-pass.js'
+import { tasksService, type Workspaces } from '../../lib/services/tasks.js'
 import { releaseIfGone, type Desk } from './actions.js'
 import { Board } from './board.js'
 import { addDeclared, declaredTasks, keysOf } from './declared.js'
 import { createDispatcher, owedTasks, type Dispatcher } from './dispatch.js'
 import { brief, isOpen, LOG, shown, task, title } from './task.js'
 import { addTaskTools, countsOf, listing } from './tools.js'
-import { mustPass, tasksService, type Workspaces } from './work.js'
 
 export { storedTasks, type Task } from './task.js'
-export { mustPass, tasksService } from './work.js'
 
 const NAME = 'tasks'
 const MAX_IN_STATUS = 500

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { filePath, MAX_FILE_BYTES } from './file.js'
-import { plain } from './line-ends.js'
+import { plain } from '../../lib/files/line-ends.js'
 import { MARK } from './redacted.js'
 
 export const editInput = z.object({

@@ -4,7 +4,7 @@ import * as z from 'zod'
 import type { FileSystem, Inspection, ToolContext } from '../../core/index.js'
 import { applyEdit, editInput } from './apply-edit.js'
 import { statFile } from './file.js'
-import { plain } from './line-ends.js'
+import { plain } from '../../lib/files/line-ends.js'
 
 const KEY = 'tools-workspace'
 export const CONTEXT_LINES = 3

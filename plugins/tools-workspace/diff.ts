@@ -1,7 +1,7 @@
 import { relative } from 'node:path'
 import { isInside, type PermissionRequest } from '../../core/index.js'
 import { changeOf, changesFile, CONTEXT_LINES } from './change.js'
-import { plain } from './line-ends.js'
+import { plain } from '../../lib/files/line-ends.js'
 
 const DIFF_LIMIT_MS = 500
 

@@ -4,7 +4,7 @@ import { applyEdit, editInput, type EditInput } from './apply-edit.js'
 import { assertApproved } from './change.js'
 import { statFile } from './file.js'
 import { addsMark, markRefused } from './redacted.js'
-import { replaceFile } from './replace-file.js'
+import { replaceFile } from '../../lib/files/replace-file.js'
 import { changedSinceSeen, linesSeen, noteSeen } from './seen.js'
 
 const MAX_SHOWN_CHARS = 500

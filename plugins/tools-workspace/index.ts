@@ -9,10 +9,6 @@ import { readTool } from './read.js'
 import { webFetchTool } from './web-fetch.js'
 import { writeTool } from './write.js'
 
-export { keepLineEnds } from './line-ends.js'
-export { replaceFile } from './replace-file.js'
-export { versionOf } from './seen.js'
-
 const ACTING = `# Acting
 You act only through tool calls: code or commands in your text are not run. Read a file before you change it, and check the result after.`
 const MAX_AGENTS_MD_CHARS = 32_000

@@ -3,7 +3,7 @@ import { call, testTeam } from 'swarmup/testing'
 import { expect, test, vi } from 'vitest'
 import { projectMemory, teamMemory } from '../memory-team/index.js'
 import { applyEdit } from './apply-edit.js'
-import { keepLineEnds } from './line-ends.js'
+import { keepLineEnds } from '../../lib/files/line-ends.js'
 
 const read = (more = {}) => call('Read', { file_path: 'a', ...more })
 const write = (content) => call('Write', { file_path: 'a', content })

@@ -1,5 +1,6 @@
 import type { Stats } from 'node:fs'
 import type { MemberSpec } from '../../core/index.js'
+import { versionOf } from '../../lib/files/version.js'
 
 /** What a member knows of a file. `lines` counts those that it has seen from the top, and is `Infinity` for all. */
 interface Seen {
@@ -9,9 +10,6 @@ interface Seen {
 
 const MAX_REMEMBERED = 500
 const seen = new WeakMap<MemberSpec, Map<string, Seen>>()
-
-// The change time moves with every write, even one that keeps the size and sets the modified time back.
-export const versionOf = ({ ino, ctimeMs, size }: Stats): string => `${ino} ${ctimeMs} ${size}`
 
 /** Notes that the member knows the file as it is now. */
 export function noteSeen(member: MemberSpec, path: string, stats: Stats, lines = Infinity): void {

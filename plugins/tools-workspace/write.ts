@@ -5,9 +5,9 @@ import * as z from 'zod'
 import type { MemberSpec, Swarm, Tool } from '../../core/index.js'
 import { assertApproved } from './change.js'
 import { filePath, isBinary, statFile } from './file.js'
-import { keepLineEnds } from './line-ends.js'
+import { keepLineEnds } from '../../lib/files/line-ends.js'
 import { addsMark, dropsLongWord, MARK, markRefused } from './redacted.js'
-import { replaceFile } from './replace-file.js'
+import { replaceFile } from '../../lib/files/replace-file.js'
 import { changedSinceSeen, linesSeen, noteSeen } from './seen.js'
 
 const input = z.object({ file_path: filePath, content: z.string() })

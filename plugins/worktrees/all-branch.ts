@@ -1,6 +1,6 @@
 import { checkBranches, save } from './branches.js'
 import { commitOf, isAncestor, isOurs, type Git } from './git.js'
-import { ALL, type Places } from './places.js'
+import { ALL, type Places } from '../../lib/worktree-places.js'
 import { replay } from './replay.js'
 
 /** The branch `all`, and the user's commit that it is built on. The user may move either at any time, so git is always asked. */

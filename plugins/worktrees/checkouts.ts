@@ -1,11 +1,11 @@
 import { join } from 'node:path'
 import type { Swarm } from '../../core/index.js'
-import { mustPass } from '../tasks/index.js'
+import { mustPass } from '../../lib/must-pass.js'
 import { undoCutOff } from './cut-off.js'
 import { commitOf, gitIn, type Git } from './git.js'
 import { clearLocks, locksIn } from './locks.js'
 import { commonDirOf, dropHalfAdded, isMade, makeWorktree, unlockWorktree } from './making.js'
-import { ALL, type Places } from './places.js'
+import { ALL, type Places } from '../../lib/worktree-places.js'
 import { recordSetup } from './setup.js'
 import { transferIn } from './transfer.js'
 

@@ -9,7 +9,7 @@ import {
 } from '../../core/index.js'
 import { checkBranches } from './branches.js'
 import { gitIn } from './git.js'
-import { ALL, type Places } from './places.js'
+import { ALL, type Places } from '../../lib/worktree-places.js'
 
 export async function checkRepo(swarm: Swarm, { repo, branch }: Places): Promise<string> {
   if (!repo)

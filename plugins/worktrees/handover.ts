@@ -1,8 +1,8 @@
 import { LEAD, messageOf, USER, type MemberSpec, type Swarm } from '../../core/index.js'
-import { tasksService } from '../tasks/index.js'
+import { tasksService } from '../../lib/services/tasks.js'
 import { watchIgnored } from './ignored.js'
 import type { Landing } from './landing.js'
-import { ALL, type Places } from './places.js'
+import { ALL, type Places } from '../../lib/worktree-places.js'
 import { oweUnlanded } from './unlanded.js'
 
 const NAME = 'worktrees'

@@ -5,7 +5,7 @@ import { tapHandovers } from './handover.js'
 import { tapJobs } from './jobs.js'
 import { Landing } from './landing.js'
 import { nestedWork } from './nested.js'
-import { ALL, placesOf, type Places } from './places.js'
+import { ALL, placesOf, type Places } from '../../lib/worktree-places.js'
 import { serveReplica } from './replica.js'
 import { addAll, entriesOf } from './staging.js'
 

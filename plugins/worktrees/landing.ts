@@ -1,7 +1,7 @@
 import { LEAD, messageOf, SwarmError, type MemberSpec, type Swarm } from '../../core/index.js'
 import { unlessConflict } from './conflicts.js'
 import type { Git } from './git.js'
-import { ALL, type Places } from './places.js'
+import { ALL, type Places } from '../../lib/worktree-places.js'
 import { TeamRepo } from './team-repo.js'
 import { commitAll, isMerging } from './tree.js'
 

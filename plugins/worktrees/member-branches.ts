@@ -3,7 +3,7 @@ import type { AllBranch } from './all-branch.js'
 import { save } from './branches.js'
 import { whole } from './cut-off.js'
 import { commitOf, isAncestor, type Git } from './git.js'
-import type { Places } from './places.js'
+import type { Places } from '../../lib/worktree-places.js'
 import { applied, treeOf } from './replay.js'
 import { bringIn, commitAll } from './tree.js'
 

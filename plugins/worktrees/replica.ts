@@ -3,7 +3,7 @@ import type { MemberRuntime, Swarm } from '../../core/index.js'
 import { gitIn, type Git } from './git.js'
 import { isMade, makeWorktree, unlockWorktree } from './making.js'
 import { nestedWork } from './nested.js'
-import { placesOf } from './places.js'
+import { placesOf } from '../../lib/worktree-places.js'
 import { recordSince } from './setup.js'
 import { transferIn } from './transfer.js'
 

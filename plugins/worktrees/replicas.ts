@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path'
 import type { Swarm } from '../../core/index.js'
-import { mustPass } from '../tasks/index.js'
-import type { Places } from './places.js'
+import { mustPass } from '../../lib/must-pass.js'
+import type { Places } from '../../lib/worktree-places.js'
 import { BASE, changes, checkedOut } from './replica.js'
 import { transferIn } from './transfer.js'
 

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { SwarmError, type MemberSpec, type Plugin, type Swarm } from '../../core/index.js'
-import { makeSocketFolder, removeSocketFolder } from '../control/index.js'
+import { makeSocketFolder, removeSocketFolder } from '../socket/folder.js'
 import { startPane } from './start.js'
 import { createViews } from './view.js'
 

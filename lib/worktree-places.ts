@@ -1,5 +1,5 @@
 import { basename, dirname, join, relative } from 'node:path'
-import type { FileSystem, Swarm } from '../../core/index.js'
+import type { FileSystem, Swarm } from '../core/index.js'
 
 /** The name of the branch, and of the checkout, that hold all landed work. No member can have it. */
 export const ALL = 'all'

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Stats } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { messageOf, type FileSystem } from '../../core/index.js'
-import { versionOf } from './seen.js'
+import { versionOf } from './version.js'
 
 const DRAFTS = /^\.swarm-draft-[\da-f-]{36}$/
 const ABANDONED_MS = 60_000

@@ -1,5 +1,5 @@
 import { printable, USER, type MemberSpec, type Swarm, type SwarmEvent } from '../../core/index.js'
-import { colorCode, feedItem } from '../approval-cli/index.js'
+import { colorCode, feedItem } from '../feed/index.js'
 
 export interface Views {
   /** Shows a member's doings through `show`. Returns the way to stop. */

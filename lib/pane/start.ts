@@ -12,7 +12,8 @@ import {
   type RunningMember,
   type Swarm,
 } from '../../core/index.js'
-import { removeSocketFolder, socketChannel } from '../control/index.js'
+import { socketChannel } from '../socket/channel.js'
+import { removeSocketFolder } from '../socket/folder.js'
 import { splitChannel, type PaneFrame } from './frames.js'
 import type { Pane, Terminal } from './index.js'
 import { launcher } from './launcher.js'

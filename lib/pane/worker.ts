@@ -1,7 +1,7 @@
 import { connect } from 'node:net'
 import { createInterface } from 'node:readline'
 import { printable, type Team } from '../../core/index.js'
-import { socketChannel } from '../control/index.js'
+import { socketChannel } from '../socket/channel.js'
 import { splitChannel, type PaneFrame } from './frames.js'
 
 type Launch = Extract<PaneFrame, { pane: 'launch' }>

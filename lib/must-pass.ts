@@ -1,0 +1,22 @@
+import type { Swarm } from '../core/index.js'
+
+const LIMIT_MINUTES = 30
+
+/** Runs a command from the config where a member runs, in the sandbox if there is one. Throws its output if it fails. */
+export async function mustPass(
+  swarm: Swarm,
+  name: string,
+  what: string,
+  command: string,
+  where: { cwd?: string; signal?: AbortSignal } = {},
+): Promise<void> {
+  const request = { argv: ['bash', '-c', command], timeoutMs: LIMIT_MINUTES * 60_000, ...where }
+  const { exitCode, output, timedOut } = await swarm.members.exec(name, request)
+  if (exitCode === 0) return
+  const how = timedOut
+    ? `took over ${LIMIT_MINUTES} minutes`
+    : exitCode === null
+      ? 'was cut off'
+      : `failed with exit code ${exitCode}`
+  throw new Error(`${what} (\`${command}\`) ${how}.\n${output}`.trim())
+}

@@ -1,0 +1,27 @@
+import type { MemberSpec, Service } from '../../core/index.js'
+
+/** What a plugin that holds members' work is told of a task. */
+export interface TaskRef {
+  id: string
+  subject: string
+}
+
+/** What holds members' work apart, if anything does. */
+export interface Workspaces {
+  /** May return something to tell the member. */
+  onClaim(member: MemberSpec): Promise<string | undefined>
+  /** Must run `verify` once, and throw if the task can't count as completed. */
+  onComplete(task: TaskRef, owner: MemberSpec, verify: () => Promise<void>): Promise<string | undefined>
+  /** The owner gave the task up, the lead took it, or the owner has stopped. Says where its partial work is. */
+  onRelease(task: TaskRef, owner: string, how: 'gaveUp' | 'taken' | 'gone'): Promise<string | undefined>
+}
+
+export interface Tasks {
+  /** Whether the member has a task in progress. */
+  isBusy(name: string): boolean
+  /** Runs the list's own `verify`, if it has one, in the member's workspace. */
+  verify(name: string): Promise<void>
+  setWorkspaces(workspaces: Workspaces): void
+}
+
+export const tasksService: Service<Tasks> = { name: 'tasks' }
