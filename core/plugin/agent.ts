@@ -24,6 +24,15 @@ export interface MemberRuntime extends Lifetime {
 /** What takes members' turns. */
 export interface AgentDefinition {
   name: string
+  /**
+   * Whether its steps call a model. With `true`, a cap in dollars needs its price before it starts. With `false`,
+   * only a cap on time stops it. If unset, it is judged by the usage that it reports.
+   */
+  callsModel?: boolean
+  /** `true` if every model call is counted in `endStep`, and `false` if none can be. Leave it out if that varies. */
+  reportsUsage?: boolean
+  /** It starts programs without `exec`, so no `onExec` tap, such as the sandbox, sees them. */
+  runsOwnCommands?: boolean
   /** Runs in the host before the member starts. Throw, with the fix, if it can't work. */
   check?(member: MemberSpec, swarm: Swarm): void | Promise<void>
   /** A slower check, for `swarm doctor`. Says what it found, or throws with the fix. */

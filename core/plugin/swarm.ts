@@ -113,9 +113,17 @@ export interface Swarm {
   readonly secrets: Secrets
   readonly hooks: Hooks
 
-  readonly tools: { add<Input extends Record<string, unknown>>(tool: Tool<Input>): void }
+  readonly tools: {
+    add<Input extends Record<string, unknown>>(tool: Tool<Input>): void
+    /** The tools added so far. A plugin may add more until its `onStart` tap is over. */
+    list(): Tool[]
+  }
   readonly backends: { add(backend: Backend): void }
-  readonly agents: { add(agent: AgentDefinition): void }
+  readonly agents: {
+    add(agent: AgentDefinition): void
+    /** The definition that a member's `spec.agent` names, which says what that agent does. */
+    get(name: string): AgentDefinition | undefined
+  }
   readonly commands: { add(command: PluginCommand): void; list(): PluginCommand[] }
   readonly checks: { add(check: Check): void; list(): Check[] }
   /** A section is read when a member takes its first turn, and after each compaction. */

@@ -21,6 +21,7 @@ export type AgentFunction = (context: AgentContext) => Promise<string | void> | 
 
 export const functionAgent = (run: AgentFunction): AgentDefinition => ({
   name: 'function',
+  callsModel: false,
   create: ({ spec }) => ({
     async turn(turn) {
       const earlier = turn.resumed ? await mailOfOpenTurn(turn) : []

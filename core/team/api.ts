@@ -35,9 +35,9 @@ export function createSwarm(host: Host): Swarm {
     system,
     secrets,
     hooks,
-    tools: { add: (tool) => addTool(host, tool as unknown as Tool) },
+    tools: { add: (tool) => addTool(host, tool as unknown as Tool), list: () => [...host.tools.values()] },
     backends: { add: (backend) => register(host.backends, 'backend', backend) },
-    agents: { add: (agent) => register(host.agents, 'agent', agent) },
+    agents: { add: (agent) => register(host.agents, 'agent', agent), get: (agent) => host.agents.get(agent) },
     commands: {
       add: (command) => register(host.commands, 'command', command),
       list: () => [...host.commands.values()],

@@ -8,6 +8,8 @@ export function acpAgent(which: PresetName | Custom, changes: Changes = {}): Age
   const settings = settingsOf(which, changes)
   return {
     name: 'acp',
+    callsModel: true,
+    runsOwnCommands: true,
     check({ tools }, { secrets, system }) {
       if (tools)
         throw new SwarmError(

@@ -1,5 +1,8 @@
 import type { Step, Swarm } from '../../core/index.js'
 
+/** The name of this plugin's agent, which takes the turns of every member that names no other. */
+export const AGENT = 'model'
+
 // After a back-off, calls go out a little faster than the provider took them before it, and faster with each call.
 const FIRST_GAP_SHARE = 0.9
 const NEXT_GAP_SHARE = 0.99
@@ -83,7 +86,7 @@ export function createGate(swarm: Swarm): (step: Step) => Promise<void> | undefi
   }
 
   return ({ member: { agent, name, model = '' }, onEnd }) => {
-    if (agent !== 'model') return undefined
+    if (agent !== AGENT) return undefined
     const [provider = ''] = model.split('/')
     const lane = lanes.get(provider) ?? { pausedUntil: 0, gapMs: 0, accepted: 0, since: Date.now(), proven: new Set() }
     lanes.set(provider, lane)

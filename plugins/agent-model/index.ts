@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { options, parseOptions, type Plugin } from '../../core/index.js'
 import type { Server } from './call.js'
 import { Context } from './context.js'
-import { createGate, PROVEN_MODEL } from './gate.js'
+import { AGENT, createGate, PROVEN_MODEL } from './gate.js'
 import { takeTurn } from './loop.js'
 import { Omissions } from './omissions.js'
 import { createPlaces } from './places.js'
@@ -27,7 +27,9 @@ export const modelAgent = (given: z.input<typeof schema> = {}): Plugin => ({
     const placeFor = createPlaces(Math.max(swarm.config.maxConcurrentCalls, LEAST_PLACES))
     swarm.hooks.onStep.tap('agent-model', createGate(swarm))
     swarm.agents.add({
-      name: 'model',
+      name: AGENT,
+      callsModel: true,
+      reportsUsage: true,
       check: ({ model }) => models.check(model),
       // An idle member loads no provider package.
       create({ spec, serve }) {

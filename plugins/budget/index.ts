@@ -5,7 +5,7 @@ import { limits, memberLimits } from './limits.js'
 import { watchLoops } from './loops.js'
 import { limitSpawns } from './spawns.js'
 import { watchSpend } from './spend.js'
-import { requirePrice, warnOfUncounted } from './uncounted.js'
+import { requirePrice, unpricedSpend, warnOfUncounted } from './uncounted.js'
 
 const NAME = 'budget'
 const schema = options({
@@ -31,7 +31,7 @@ export const budget = (given: z.input<typeof schema> = {}): Plugin => ({
     if (hasCostCap || (team.maxTokens ?? perMember.maxTokens)) warnOfUncounted(swarm, hasCostCap)
 
     function check({ member }: Step): Promise<void> | undefined {
-      const excess = excessOf(member)
+      const excess = excessOf(member) ?? (hasCostCap ? unpricedSpend(swarm, member) : undefined)
       if (excess) {
         swarm.end('budget', excess)
         // A refusal would close the turn. Left waiting, it is cut off by the team's end, and resumes.
@@ -48,7 +48,7 @@ export const budget = (given: z.input<typeof schema> = {}): Plugin => ({
     // Tapped after the catalogue, which waits likewise for the other plugins. A cap counts cache writes even without it.
     return Promise.resolve().then(() =>
       swarm.hooks.onSpawn.tap(NAME, (spec) => {
-        requirePrice(spec)
+        requirePrice(swarm, spec)
         return withCacheWrite(spec)
       }),
     )

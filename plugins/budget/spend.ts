@@ -89,8 +89,8 @@ export function watchSpend(swarm: Swarm, team: Limits, each: Limits): (member: M
   const isUnlimited = setIn(team).length + setIn(each).length === 0
   return ({ name, agent }) => {
     if (isUnlimited) return undefined
-    // A function's step calls no model, so only time can stop it.
-    const isFree = agent.startsWith('function:')
+    // A step that calls no model spends nothing but time.
+    const isFree = swarm.agents.get(agent)?.callsModel === false
     return (
       excess('The team', '', team, teamSpend(), isFree) ?? excess(name, 'perMember.', each, memberSpend(name), isFree)
     )

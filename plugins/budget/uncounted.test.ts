@@ -21,7 +21,6 @@ const some = { inputTokens: 5, outputTokens: 5 }
 
 test.each([
   [{ maxTokens: 999 }, none, ["team-lead is outside the budget's cap: its agent reports no usage."]],
-  [{ maxCostUsd: 1 }, some, ["team-lead is outside the budget's cap: it has no `price`, and reports no cost."]],
   [{ maxTokens: 999 }, some, []],
   [{ maxCostUsd: 1 }, { ...none, costUsd: 0.1 }, []],
   [{ maxSteps: 9 }, none, []],
@@ -35,4 +34,22 @@ test('an outside lead is said to be outside the cap', async () => {
   const team = await testTeam({ plugins: [budget({ maxCostUsd: 1 }), outsideLead().plugin] })
   await team.run()
   expect(warnings(team)).toEqual([expect.stringContaining('lead is outside')])
+})
+
+test('a cap in dollars stops an agent whose tokens have no price, and a price lets it resume', async () => {
+  const team = await testTeam({ lead: { agent: reporting(some) }, plugins: [budget({ maxCostUsd: 1 })] })
+  expect(await team.run('Go')).toMatchObject({
+    status: 'budget',
+    reason: expect.stringContaining('Set `price'),
+    usage: { steps: 1 },
+  })
+
+  const priced = await team.restart({ lead: { agent: reporting(some), price: { input: 1, output: 1 } } })
+  expect((await priced.run()).status).toBe('done')
+})
+
+test('an agent that says that it calls a model needs its price before it starts', async () => {
+  const agent = { ...reporting(some), callsModel: true }
+  const team = await testTeam({ lead: { agent }, plugins: [budget({ maxCostUsd: 1 })] })
+  await expect(team.run('Go')).rejects.toThrow('maxCostUsd needs the price')
 })

@@ -23,7 +23,7 @@ export const catalogue = (): Plugin => ({
 })
 
 async function knownOf(swarm: Swarm, { agent, model }: MemberSpec) {
-  const source = agent === 'model' && model ? vendorOf(swarm, model) : undefined
+  const source = model && swarm.agents.get(agent)?.callsModel ? vendorOf(swarm, model) : undefined
   return source && (await import('./look-up.js')).lookUp(source.vendor, source.id)
 }
 

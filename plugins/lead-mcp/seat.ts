@@ -42,7 +42,7 @@ export function outsideLead(): Seat {
   const plugin: Plugin = {
     name: NAME,
     apply(swarm) {
-      swarm.agents.add({ name: NAME, create: () => ({ turn: holdOpen }) })
+      swarm.agents.add({ name: NAME, callsModel: true, reportsUsage: false, create: () => ({ turn: holdOpen }) })
       // The assistant works in the user's own checkout, under its own client's rules.
       swarm.hooks.onSpawn.tap(NAME, (spec) =>
         spec.isLead ? { ...spec, agent: NAME, model: undefined, worktree: false, planModeRequired: false } : undefined,

@@ -27,7 +27,7 @@ export const sandbox = (given: { allowDomains?: string[]; except?: string[] } = 
 
     swarm.instructions.add((spec) => (covers(spec) ? INSTRUCTIONS : undefined))
     swarm.hooks.onSpawn.tap('sandbox', (spec) => {
-      if (!spec.agent.startsWith('acp') || !covers(spec)) return
+      if (!swarm.agents.get(spec.agent)?.runsOwnCommands || !covers(spec)) return
       throw new SwarmError(
         'CONFIG',
         `The sandbox can't contain ${spec.name}, whose agent runs its own commands. To let it run uncontained, write sandbox({ except: ['${spec.name}'] }).`,
