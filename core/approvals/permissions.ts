@@ -2,6 +2,7 @@ import * as z from 'zod'
 import type { Mode } from '../config/schema.js'
 import { messageOf } from '../errors.js'
 import { callHook, collectAnswers, deepFreeze } from '../plugin/hooks.js'
+import type { Answered } from '../plugin/taps.js'
 import type { Host } from '../team/host.js'
 import type { Member } from '../team/member.js'
 import type { MemberSpec } from '../shapes/spec.js'
@@ -12,6 +13,7 @@ import {
   type Inspection,
   type PermissionRequest,
   type Question,
+  type Verdict,
 } from '../shapes/request.js'
 
 export const NOBODY = 'default'
@@ -39,15 +41,23 @@ export function newRequest(host: Host, spec: MemberSpec, mode: Mode, call: Inspe
   }
 }
 
+/** Whether it is a call of a tool that runs unless an `everyTool` tap objects. Only the tool itself can say so. */
+export const needsNoPermission = (host: Host, { access, toolName }: Inspection): boolean =>
+  access === 'none' && host.tools.get(toolName)?.access === 'none'
+
+export const deciderOf = ({ plugin, answer }: Answered<Verdict>): string =>
+  answer.rule ? `${plugin}: ${answer.rule}` : plugin
+
 /** Runs `onPermissionRequest`. The strictest answer wins, and no answer means ask. */
 export async function decide(host: Host, request: PermissionRequest): Promise<Decision> {
   const answers = await collectAnswers(host.hooks.onPermissionRequest, deepFreeze(request))
   for (const behavior of ['deny', 'ask', 'allow'] as const) {
     const winner = answers.find(({ answer }) => answer.behavior === behavior)
     if (!winner) continue
-    const { plugin, answer } = winner
-    return { behavior, decidedBy: answer.rule ? `${plugin}: ${answer.rule}` : plugin, reason: answer.reason }
+    return { behavior, decidedBy: deciderOf(winner), reason: winner.answer.reason }
   }
+  if (needsNoPermission(host, request))
+    return { behavior: 'allow', decidedBy: 'access: none', reason: `${request.toolName} needs no permission.` }
   return { behavior: 'ask', decidedBy: NOBODY, reason: 'No rule or plugin allows it.' }
 }
 
@@ -74,6 +84,7 @@ export async function permit(host: Host, member: Member, call: Inspection, signa
   signal.throwIfAborted()
   // A slow tap must not let through what the member's new mode forbids.
   if (member.record.mode !== request.mode) return permit(host, member, call, signal)
+  if (decision.behavior === 'allow' && needsNoPermission(host, request)) return decision
   if (decision.behavior !== 'ask') return audit(host, request, decision)
   const question = await explain(host, request, decision)
   const { approved, by, reason } = await host.queue.ask(member, { ...request, ...question }, signal)

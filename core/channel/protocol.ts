@@ -39,6 +39,11 @@ export const hostMethods = {
   },
   /** With `begin`, an allowed call is noted as begun before the answer comes back. */
   permit: { params: z.object({ call: inspection, begin: z.boolean() }), result: decision },
+  /** Dry runs of reads, for `ToolContext.readable`. */
+  readable: {
+    params: z.object({ reads: z.array(inspection), approved: z.array(inspection) }),
+    result: z.array(z.boolean()),
+  },
   result: { params: z.object({ callId: z.string(), result: toolResult }), result: resultEntry },
   /** Runs a host tool, from the check of its input to its stored result. */
   call: { params: z.object({ callId: z.string() }), result: resultEntry },

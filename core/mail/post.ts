@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { EVERYONE, HOST, LEAD, nameKey, USER } from '../shapes/names.js'
-import { SwarmError } from '../errors.js'
+import { messageOf, SwarmError } from '../errors.js'
 import { MAX_MESSAGE_BYTES } from '../limits.js'
 import { callHook } from '../plugin/hooks.js'
 import { requireRunning, type Host } from '../team/host.js'
@@ -16,6 +16,9 @@ export interface Outgoing extends Partial<Pick<Message, 'type' | 'data' | 'deliv
   from?: string
 }
 
+/** The mail that holds a member's or the user's own words, and so goes through `onMessage`. */
+const SCREENED = new Set<Message['type']>(['text', 'report', 'task_notification'])
+
 type Draft = Outgoing & { id?: string }
 
 /** Passes a message through `onMessage` and stores it. Order holds for each sender, however slow a tap is. */
@@ -23,7 +26,7 @@ export async function send(host: Host, draft: Draft): Promise<Message[]> {
   requireRunning(host)
   checkSize(draft.text)
   const from = draft.from === undefined || draft.from === USER ? draft.from : findMember(host, draft.from).spec.name
-  if (from === undefined || (draft.type ?? 'text') !== 'text') {
+  if (from === undefined || !SCREENED.has(draft.type ?? 'text')) {
     return recipients(host, draft.to, from).map((to) => store(host, address({ ...draft, from, to })))
   }
   const inOrder = host.senders.get(from) ?? oneAtATime()
@@ -41,6 +44,15 @@ export async function send(host: Host, draft: Draft): Promise<Message[]> {
     const current = new Set(recipients(host, draft.to, from))
     return passed.filter(({ to }) => current.has(to)).map((message) => store(host, message))
   })
+}
+
+/** A report's text, as `onMessage` leaves it. Its reader may be waiting, so a refusal takes the text's place. */
+export async function screenReport(host: Host, report: Draft): Promise<string> {
+  try {
+    return (await callHook(host.hooks.onMessage, address(report))).text
+  } catch (error) {
+    return `(This report was withheld by ${messageOf(error)})`
+  }
 }
 
 /** Stores a message of the host's own making, at once. */

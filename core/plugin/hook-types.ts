@@ -11,10 +11,27 @@ import type { Usage } from '../shapes/usage.js'
 
 export type Tap<Args extends unknown[], Answer> = (...args: Args) => Answer | void | Promise<Answer | void>
 
+/** Given in place of a tap's name. */
+export interface TapOptions {
+  name: string
+  /** `pre` taps run before the plain ones, and `post` taps after. Within each group, the plugins' order holds. */
+  order?: 'pre' | 'post'
+}
+
+export interface MessageTapOptions extends TapOptions {
+  /** The tap also sees what members report when a turn ends: mail of type `report` and `task_notification`. */
+  reports?: boolean
+}
+
+export interface PermissionTapOptions extends TapOptions {
+  /** The tap also sees calls of tools whose `access` is `none`. They run unless it denies or asks. */
+  everyTool?: boolean
+}
+
 /** A tapable hook. Both methods take sync and async functions alike. */
-export interface Hook<Args extends unknown[], Answer = void> {
-  tap(name: string, tap: Tap<Args, Answer>): void
-  tapPromise(name: string, tap: Tap<Args, Answer>): void
+export interface Hook<Args extends unknown[], Answer = void, Options extends TapOptions = TapOptions> {
+  tap(name: string | Options, tap: Tap<Args, Answer>): void
+  tapPromise(name: string | Options, tap: Tap<Args, Answer>): void
 }
 
 export interface Plan {
@@ -109,9 +126,9 @@ export interface Hooks {
   /** Return a changed spec, or throw to refuse the member. Must have no side effects. */
   onSpawn: Hook<[spec: MemberSpec], MemberSpec>
   /** Return the message with changed `text`, or throw to refuse it. */
-  onMessage: Hook<[message: Message], Message>
+  onMessage: Hook<[message: Message], Message, MessageTapOptions>
   /** The strictest answer wins. A tap that throws, takes over 30 s or returns anything else, denies. */
-  onPermissionRequest: Hook<[request: PermissionRequest], Verdict>
+  onPermissionRequest: Hook<[request: PermissionRequest], Verdict, PermissionTapOptions>
   /** A rejection beats an approval. With no answer, the `planReviewer` decides. */
   onPlanSubmitted: Hook<[plan: Plan], PlanVerdict>
   /** Return a changed entry, or throw to refuse it. */

@@ -1,41 +1,89 @@
 import { AsyncSeriesBailHook, AsyncSeriesHook, AsyncSeriesWaterfallHook, SyncHook, type FullTap } from 'tapable'
 import * as z from 'zod'
-import { inspection, question, verdict } from '../shapes/request.js'
-import { message } from '../shapes/message.js'
+import { inspection, question, verdict, type PermissionRequest } from '../shapes/request.js'
+import { parseOptions } from '../config/options.js'
+import { message, type Message } from '../shapes/message.js'
 import { command } from '../runtime/exec.js'
 import { memberSpec } from '../shapes/spec.js'
 import { memoryEntry, planVerdict, quiet, turnEnd, type Hook, type Hooks } from './hook-types.js'
-import { collect, naming, watching, type Answered, type Call, type Collection, type Wrap } from './taps.js'
+import { collect, naming, watching, type Answered, type Call, type Collection, type Filter, type Wrap } from './taps.js'
 
-/** There is no untap, so each team has its own hooks. `applying` names the plugin whose `apply` is running. */
-export function createHooks(applying: () => string | undefined, warn: (text: string) => void): Hooks {
+const STAGES = { pre: -1, post: 1 }
+
+// Loose, since tapable's own `stage` and `before` work too.
+const tapOptions = z.looseObject({
+  name: z.string(),
+  order: z.enum(['pre', 'post']).optional(),
+  reports: z.boolean().optional(),
+  everyTool: z.boolean().optional(),
+})
+
+/** What the hooks need of the team that owns them. */
+export interface HookOwner {
+  /** The plugin whose `apply` is running. */
+  applying(): string | undefined
+  warn(text: string): void
+  /** Whether a request is for a tool that runs unless someone objects. */
+  needsNoPermission(request: PermissionRequest): boolean
+}
+
+/** There is no untap, so each team has its own hooks. */
+export function createHooks({ applying, warn, needsNoPermission }: HookOwner): Hooks {
   // The interceptor names the plugin, and makes `tap` safe for async functions: tapable would take the promise for the answer.
   function wrapped<Args extends unknown[], Answer>(
-    hook: Pick<SyncHook<unknown[]>, 'intercept'>,
+    hook: Pick<SyncHook<unknown[]>, 'intercept' | 'name'>,
     wrap: Wrap,
-    type: FullTap['type'] = 'async',
+    { type = 'async', filter }: { type?: FullTap['type']; filter?: Filter } = {},
   ): Hook<Args, Answer> {
-    hook.intercept({ register: (tap) => ({ ...tap, type, fn: wrap(applying() ?? tap.name, tap.fn as Call) }) })
+    hook.intercept({
+      register(tap) {
+        const options = parseOptions(`a tap of ${hook.name}`, tapOptions, tap)
+        const call = filter?.(tap.fn as Call, options) ?? (tap.fn as Call)
+        const stage = options.order ? STAGES[options.order] : tap.stage
+        return { ...tap, type, stage, fn: wrap(applying() ?? tap.name, call) }
+      },
+    })
     return hook as unknown as Hook<Args, Answer>
   }
   const series = <Args extends unknown[]>(name: string): Hook<Args> =>
     wrapped(new AsyncSeriesHook<[unknown]>(['value'], name), naming(name))
-  const waterfall = <Args extends unknown[], Answer>(name: string, schema: z.ZodType<Answer>): Hook<Args, Answer> =>
-    wrapped(new AsyncSeriesWaterfallHook<[unknown, unknown]>(['value', 'context'], name), naming(name, schema))
-  const collecting = <Args extends unknown[], Answer>(name: string, rules: Collection<Answer>): Hook<Args, Answer> =>
-    wrapped(new AsyncSeriesBailHook<[unknown, unknown], unknown>(['answers', 'args'], name), collect(name, rules))
+  const waterfall = <Args extends unknown[], Answer>(
+    name: string,
+    schema: z.ZodType<Answer>,
+    filter?: Filter,
+  ): Hook<Args, Answer> =>
+    wrapped(new AsyncSeriesWaterfallHook<[unknown, unknown]>(['value', 'context'], name), naming(name, schema), {
+      filter,
+    })
+  const collecting = <Args extends unknown[], Answer>(
+    name: string,
+    rules: Collection<Answer>,
+    filter?: Filter,
+  ): Hook<Args, Answer> =>
+    wrapped(new AsyncSeriesBailHook<[unknown, unknown], unknown>(['answers', 'args'], name), collect(name, rules), {
+      filter,
+    })
+
+  const reportsIfAsked: Filter = (tap, { reports }) =>
+    reports ? tap : (mail) => ((mail as Message).type === 'text' ? tap(mail) : undefined)
+  const everyToolIfAsked: Filter = (tap, { everyTool }) =>
+    everyTool ? tap : (request) => (needsNoPermission(request as PermissionRequest) ? undefined : tap(request))
 
   const events = new SyncHook<[unknown]>(['event'], 'onEvent')
   Object.defineProperty(events, 'tapPromise', { value: events.tap })
 
   return Object.freeze<Hooks>({
     onSpawn: waterfall('onSpawn', memberSpec),
-    onMessage: waterfall('onMessage', message),
-    onPermissionRequest: collecting('onPermissionRequest', {
-      schema: verdict,
-      isFinal: ({ behavior }) => behavior === 'deny',
-      onFailure: (reason) => ({ behavior: 'deny' as const, reason }),
-    }),
+    onMessage: waterfall('onMessage', message, reportsIfAsked),
+    onPermissionRequest: collecting(
+      'onPermissionRequest',
+      {
+        schema: verdict,
+        isFinal: ({ behavior }) => behavior === 'deny',
+        onFailure: (reason) => ({ behavior: 'deny' as const, reason }),
+      },
+      everyToolIfAsked,
+    ),
     onPlanSubmitted: collecting('onPlanSubmitted', {
       schema: planVerdict,
       isFinal: ({ approved }) => !approved,
@@ -44,7 +92,7 @@ export function createHooks(applying: () => string | undefined, warn: (text: str
     onMemoryWrite: waterfall('onMemoryWrite', memoryEntry),
     onStart: series('onStart'),
     onRun: series('onRun'),
-    onEvent: wrapped(events, watching(warn), 'sync'),
+    onEvent: wrapped(events, watching(warn), { type: 'sync' }),
     onStep: series('onStep'),
     onTurnStart: series('onTurnStart'),
     onTurnEnd: waterfall('onTurnEnd', turnEnd),

@@ -96,7 +96,7 @@ export interface Approvals {
   /** Queues a request on a member's behalf, past `onPermissionRequest`. With `toLead`, that mail asks the lead too. */
   ask(
     member: string,
-    request: Pick<Inspection, 'kind' | 'toolName' | 'toolUseId' | 'description' | 'input'> &
+    request: Pick<Inspection, 'kind' | 'topic' | 'toolName' | 'toolUseId' | 'description' | 'input'> &
       Question & { id?: string; toLead?: string },
   ): Promise<Answer>
 }
@@ -148,7 +148,7 @@ export interface Swarm {
   /** Adds a plugin's own decision, such as one on a plan, to the audit log. */
   audit(
     member: string,
-    call: Pick<Inspection, 'kind' | 'toolName' | 'toolUseId' | 'description' | 'input'>,
+    call: Pick<Inspection, 'kind' | 'topic' | 'toolName' | 'toolUseId' | 'description' | 'input'>,
     decision: Decision,
   ): void
   /** Resolves, with one message a recipient, once all are on disk. */

@@ -3,6 +3,7 @@ import { problemsOf } from '../config/options.js'
 import { codeOf, messageOf, SwarmError } from '../errors.js'
 import { TAP_LIMIT_MS } from '../limits.js'
 import { settlesWithin } from '../waiting.js'
+import type { MessageTapOptions, PermissionTapOptions } from './hook-types.js'
 
 // What each kind of hook wraps around a plugin's tap.
 
@@ -14,6 +15,7 @@ export interface Answered<Answer> {
 
 export type Call = (...args: unknown[]) => unknown
 export type Wrap = (plugin: string, tap: Call) => Call
+export type Filter = (tap: Call, options: MessageTapOptions & PermissionTapOptions) => Call
 
 const named = (plugin: string, cause: unknown): SwarmError =>
   new SwarmError(cause instanceof SwarmError ? cause.code : 'PLUGIN', `${plugin}: ${messageOf(cause)}`, { cause })

@@ -16,6 +16,12 @@ export interface ToolContext {
   signal: AbortSignal
   /** Runs a program where the member runs. */
   exec: Exec
+  /**
+   * Those of `paths` that the member may see, for a tool that finds files by itself. Each is put to the policy as a
+   * dry run of `Read`. One that would be denied is left out. So is one that a rule or plugin would ask about, unless a
+   * person approved this call for it. Pass many at once: each use is one round trip to the host.
+   */
+  readable(paths: string[]): Promise<string[]>
 }
 
 export interface Tool<Input = Record<string, unknown>> {

@@ -9,6 +9,7 @@ import type { MemberSpec } from '../shapes/spec.js'
 import { abortable } from '../waiting.js'
 import { fitResult } from './output.js'
 import { resolveTyped } from './paths.js'
+import { createReadable, type JudgeReads } from './readable.js'
 
 export interface CallSite extends Pick<ToolContext, 'member' | 'exec'> {
   /** Ends waiting. A call that has not begun stays open, and can go on after a resume. */
@@ -17,6 +18,7 @@ export interface CallSite extends Pick<ToolContext, 'member' | 'exec'> {
   kill: AbortSignal
   /** Decides on the call, and notes that it began. */
   permit(call: Inspection): Promise<Decision>
+  judgeReads: JudgeReads
 }
 
 export const CUT_OFF = 'This call was cut off while it ran. Its outcome is unknown: check before you make it again.'
@@ -74,7 +76,8 @@ export async function runCall(host: Host, tool: Tool, toolCall: ToolCall, site: 
     if (paths.some((path) => !call.paths.includes(path))) {
       throw new SwarmError('MOVED', 'A symbolic link in the path changed while the call waited, so it was not run.')
     }
-    const context = { member, callId: toolCall.id, paths, signal: kill, exec, ...(asked && { asked: call }) }
+    const readable = createReadable(host, site, toolCall.id, asked ? paths : [])
+    const context = { member, callId: toolCall.id, paths, signal: kill, exec, readable, ...(asked && { asked: call }) }
     const outcome = tool.run(call.input, context)
     const returned = typeof outcome === 'string' ? outcome : await abortable(Promise.resolve(outcome), kill)
     result = typeof returned === 'string' ? { text: returned } : toolResult.parse(returned)

@@ -30,6 +30,7 @@ export function createTurn(
     halt,
     kill,
     permit: (inspected) => peer.request('permit', { call: inspected, begin: true }),
+    judgeReads: (reads, approved) => peer.request('readable', { reads, approved }),
   }
 
   async function run(call: ToolCall): Promise<ResultEntry> {

@@ -12,6 +12,8 @@ export const parsedCommand = z.object({ argv: z.array(z.string()), text: z.strin
 /** What is known of a call where the member runs, before anyone decides on it. */
 export const inspection = z.object({
   kind: z.enum(['permission', 'sandbox_permission', 'plan_approval']),
+  /** A plugin's own name for this sort of request, such as `deploy`. */
+  topic: z.string().min(1).max(100).optional(),
   toolName: z.string(),
   toolUseId: z.string(),
   description: z.string(),

@@ -1,5 +1,5 @@
 import { basename, join, resolve } from 'node:path'
-import { deniedCall } from '../approvals/permissions.js'
+import { deniedCall, needsNoPermission } from '../approvals/permissions.js'
 import { Queue } from '../approvals/queue.js'
 import { auditEntry, type PermissionRequest } from '../shapes/request.js'
 import { slug, USER } from '../shapes/names.js'
@@ -119,7 +119,7 @@ function createHost(config: Host['config'], given: TeamOptions, applying: () => 
     disk,
     options: { approvals: 'deny', stay: false, ui: given.ui ?? 'none', configFiles: given.configFiles ?? [], virtual },
     system: { fs, env, fetch, run, identify },
-    hooks: createHooks(applying, warn),
+    hooks: createHooks({ applying, warn, needsNoPermission: (request) => needsNoPermission(host, request) }),
     tools: new Map(),
     backends: new Map(),
     agents: new Map(),

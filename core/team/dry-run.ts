@@ -38,8 +38,6 @@ export async function checkCall(
   const call = await inspect(host, spec, tool, { id: 'check', input })
   if (toolsFor(new Map([[toolName, tool]]), spec).length === 0)
     return { behavior: 'deny', decidedBy: 'tools', reason: `${spec.name} does not have ${toolName}.` }
-  if (call.access === 'none')
-    return { behavior: 'allow', decidedBy: 'access: none', reason: `${toolName} needs no permission.` }
   return dryRun(
     host,
     newRequest(host, spec, mode ?? live?.record.mode ?? (spec.planModeRequired ? 'plan' : spec.mode), call),

@@ -1,5 +1,6 @@
-import { permit } from '../approvals/permissions.js'
-import type { Decision, Inspection } from '../shapes/request.js'
+import { newRequest, permit } from '../approvals/permissions.js'
+import { judgeReads } from '../approvals/reads.js'
+import type { Decision, Inspection, PermissionRequest } from '../shapes/request.js'
 import { ended, type Handlers } from '../channel/peer.js'
 import type { HostMethods } from '../channel/protocol.js'
 import { messageOf } from '../errors.js'
@@ -18,7 +19,6 @@ import { writeBegan, writeMail, writeReply, writeResult, writeSummary } from './
 import type { ActiveTurn, Member } from './member.js'
 import { addUsage, priceStep } from '../shapes/usage.js'
 
-const ALLOWED: Decision = { behavior: 'allow', decidedBy: 'access: none' }
 const warnings = new WeakMap<Host, Set<string>>()
 
 /** What the host does for one member's runtime. */
@@ -68,6 +68,7 @@ export function hostHandlers(host: Host, member: Member): Handlers<HostMethods> 
     },
     permit: ({ call, begin }, signal) =>
       begin ? permitAndBegin(host, member, call) : permit(host, member, call, signal),
+    readable: ({ reads, approved }) => judgeReadsOf(host, member, reads, approved),
     result: ({ callId, result }) => writeResult(host, member, callId, result),
     call: ({ callId }) => callHostTool(host, member, callId),
     peek: ({ from }, signal) => peek(host, member, from, AbortSignal.any([signal, turnOf(member).halt.signal])),
@@ -130,10 +131,17 @@ function announce(
 async function permitAndBegin(host: Host, member: Member, call: Inspection): Promise<Decision> {
   const { signal } = turnOf(member).halt
   const open = announce(host, member, call)
-  const decision = call.access === 'none' ? ALLOWED : await abortable(permit(host, member, call, signal), signal)
+  const decision = await abortable(permit(host, member, call, signal), signal)
   signal.throwIfAborted()
   if (decision.behavior === 'allow' && !host.tools.get(call.toolName)?.repeatable) writeBegan(host, member, open)
   return decision
+}
+
+function judgeReadsOf(host: Host, member: Member, reads: Inspection[], approved: Inspection[]): Promise<boolean[]> {
+  // A tool may finish its work after a halt, so only the kill ends this.
+  const signal = member.turn?.kill.signal ?? host.signal
+  const asRequest = (read: Inspection): PermissionRequest => newRequest(host, member.spec, member.record.mode, read)
+  return judgeReads(host.hooks, reads.map(asRequest), approved.map(asRequest), signal)
 }
 
 async function callHostTool(host: Host, member: Member, callId: string): Promise<ResultEntry> {
@@ -149,6 +157,7 @@ async function callHostTool(host: Host, member: Member, callId: string): Promise
     kill: kill.signal,
     exec: (request) => execFor(member, request),
     permit: (inspected) => permitAndBegin(host, member, inspected),
+    judgeReads: (reads, approved) => judgeReadsOf(host, member, reads, approved),
   })
   return writeResult(host, member, callId, result)
 }

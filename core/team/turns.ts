@@ -2,7 +2,7 @@ import { ended } from '../channel/peer.js'
 import { LEAD } from '../shapes/names.js'
 import { messageOf } from '../errors.js'
 import { MAX_MESSAGE_BYTES } from '../limits.js'
-import { deliver } from '../mail/post.js'
+import { deliver, screenReport } from '../mail/post.js'
 import type { TurnEnd } from '../plugin/hook-types.js'
 import { callHook } from '../plugin/hooks.js'
 import { newController } from '../runtime/serve.js'
@@ -68,11 +68,7 @@ async function takeTurn(host: Host, member: Member, link: Link, turn: ActiveTurn
     member.briefing ??= await brief(host, member)
     const openCalls = [...member.openCalls.values()].map(({ call }) => call)
     const { text } = await link.peer.request('turn', { ...member.briefing, resumed, openCalls }, turn.kill.signal)
-    if (!turn.halt.signal.aborted)
-      end = await abortable(
-        callHook(host.hooks.onTurnEnd, { text, report: reportOf(member, text) }, spec),
-        turn.halt.signal,
-      )
+    if (!turn.halt.signal.aborted) end = await abortable(reviewEnd(host, member, text), turn.halt.signal)
   } catch (error) {
     failure = messageOf(error)
   }
@@ -101,6 +97,15 @@ async function takeTurn(host: Host, member: Member, link: Link, turn: ActiveTurn
     host.emit({ type: 'notice', level: 'warning', member: spec.name, text: `Its turn was ended by ${member.refusal}` })
   if (member.phase === 'working') setPhase(host, member, 'idle')
   wake(host, member)
+}
+
+/** Runs `onTurnEnd`, and then `onMessage` on the report that it leaves. */
+async function reviewEnd(host: Host, member: Member, text: string): Promise<TurnEnd> {
+  const { spec } = member
+  const end = await callHook(host.hooks.onTurnEnd, { text, report: reportOf(member, text) }, spec)
+  if (!end.report || spec.isLead) return end
+  const screened = await screenReport(host, { ...end.report, id: reportId(member), from: spec.name, to: LEAD })
+  return { ...end, report: { ...end.report, text: screened } }
 }
 
 export function setPhase(host: Host, member: Member, phase: Member['phase']): void {
