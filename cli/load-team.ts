@@ -1,7 +1,10 @@
+import { basename, join } from 'node:path'
+import { defaultHome, projectDir } from '../core/store/layout.js'
 import { createFetch, loadConfig } from '../core/internal.js'
 import * as swarmup from '../index.js'
 import * as plugins from '../plugins/index.js'
 import * as testing from '../testing/index.js'
+import { reserveStdout } from './json-events.js'
 
 interface Loading extends Pick<swarmup.TeamOptions, 'ui' | 'home' | 'movedFrom'> {
   file?: string
@@ -22,4 +25,16 @@ export async function loadTeam({ file, overrides = {}, adapt, ...options }: Load
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined)
   const merged: swarmup.TeamConfig = given.length > 0 ? { ...Object(config), ...Object.fromEntries(given) } : config
   return swarmup.createTeam(adapt?.(merged, files[0]) ?? merged, { ...options, cwd: root, configFiles: files })
+}
+
+/** `loadTeam` of a verb's context. */
+export async function loadForVerb(options: swarmup.LoadTeamOptions = {}): Promise<swarmup.Team> {
+  const { file, overrides, adapt, stateFolder } = options
+  if (options.reserveStdout) reserveStdout()
+  const top = defaultHome(process.env)
+  const home = stateFolder && join(top, stateFolder, basename(projectDir(top, process.cwd())))
+  const team = await loadTeam({ file, overrides, adapt, home })
+  // It resolves once every plugin has been applied.
+  await team.commands.all()
+  return team
 }

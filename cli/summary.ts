@@ -1,5 +1,5 @@
 import type { Result, Usage } from '../core/index.js'
-import { indent, oneLine, table, USAGE_HEADS, usageCells } from './table.js'
+import { indent, oneLine, table, USAGE_HEADS, usageCells } from '../lib/table/index.js'
 
 const HEADLINES: Record<Result['status'], string> = {
   done: 'Done.',

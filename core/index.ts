@@ -43,3 +43,15 @@ export type { MemberState, MemberStatus, Result, SwarmEvent, TeamStatus } from '
 export type { MemberSpec } from './shapes/spec.js'
 export { findTeam, type StoredTeam } from './team/stored-team.js'
 export type { StepUsage, Usage } from './shapes/usage.js'
+export type {
+  Commands,
+  HostConnection,
+  LoadTeamOptions,
+  PluginCommand,
+  Verb,
+  VerbArgs,
+  VerbContext,
+  VerbOption,
+  VerbPositional,
+  VerbValue,
+} from './plugin/command.js'

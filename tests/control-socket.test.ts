@@ -6,7 +6,7 @@ import { findTeam } from '../core/index.js'
 import { createTeam } from '../index.js'
 import { hostMethods } from '../lib/services/host-methods.js'
 import { connectToHost } from '../plugins/control/index.js'
-import { ADDRESS, address, socketPath } from '../plugins/control/protocol.js'
+import { ADDRESS, address, socketPath } from '../lib/host/protocol.js'
 import { KEY, scratch, until } from './support/project.js'
 
 async function start(onStart = (_swarm): unknown => undefined) {

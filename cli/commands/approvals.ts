@@ -2,7 +2,7 @@ import { findTeam, printable, userName, type Answer, type PermissionRequest } fr
 import { connectToHost } from '../../plugins/control/index.js'
 import { print } from '../exit.js'
 import { hostFor, unlessDisconnected } from '../host.js'
-import { indent, oneLine } from '../table.js'
+import { indent, oneLine } from '../../lib/table/index.js'
 
 export async function approvals({ json }: { json?: boolean }): Promise<void> {
   const team = findTeam()

@@ -1,6 +1,6 @@
 import { findTeam, type AuditEntry } from '../../core/index.js'
 import { printAll } from '../exit.js'
-import { oneLine } from '../table.js'
+import { oneLine } from '../../lib/table/index.js'
 
 export async function audit({ json }: { json?: boolean }): Promise<void> {
   const entries = findTeam()?.audit() ?? []

@@ -6,6 +6,7 @@ import { defaultHome } from '../../core/store/layout.js'
 import { print } from '../exit.js'
 import { reserveStdout } from '../json-events.js'
 import { loadTeam } from '../load-team.js'
+import { clashesOf } from '../plugin-command.js'
 
 interface Finding {
   check: string
@@ -45,6 +46,9 @@ export async function doctor({ config, json }: { config?: string; json?: boolean
     await examine('members', async () =>
       (await diagnose()).map(({ name, model, agent, backend }) => `${name}: ${model ?? agent}, ${backend}`).join('\n'),
     )
+  // A plugin that failed to apply is reported under "members".
+  for (const text of team ? await clashesOf(team).catch(() => []) : [])
+    findings.push({ check: 'verbs', status: 'note', text })
   for (const { name, run } of team?.checks.list() ?? []) {
     const notes: Finding[] = []
     const warn = (text: string): void => void notes.push({ check: name, status: 'note', text })

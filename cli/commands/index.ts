@@ -1,48 +1,82 @@
-import type { CommandModule } from 'yargs'
-import { command, config, json, text } from '../command.js'
-import { memoryCommand } from './memory-verbs.js'
-import { policyCommand } from './policy-verbs.js'
-import { teamCommands } from './running.js'
+import type { Verb } from '../../core/index.js'
+import { config, defineVerb, flag, json, lazy, text } from '../../lib/verb/index.js'
+import { standardVerbs } from '../../plugins/standard-verbs.js'
+import { firstWord } from '../parse.js'
+import { memoryVerbs } from './memory-verbs.js'
+import { policyVerbs } from './policy-verbs.js'
+import { steeringVerbs } from './running.js'
 
-export const commands: CommandModule[] = [
-  command('init', 'Write a commented swarm.config.ts', (yargs) => yargs.options({ model: text('provider/id') })).runs(
-    async () => (await import('./init.js')).init,
-  ),
-  command('up [goal..]', 'Start or resume the team. The goal goes to the lead', (yargs) =>
-    yargs
-      .positional('goal', { type: 'string', array: true })
-      .options({
-        config,
-        model: text("Replace the team's default model"),
-        backend: text("Replace the team's default backend"),
-        fresh: { type: 'boolean', describe: 'Forget histories, mail and tasks first' },
-        json: { type: 'boolean', describe: 'Print one JSON event a line' },
-        stay: { type: 'boolean', describe: 'Go on when the team is quiet, until `swarm down`' },
-        detach: { type: 'boolean', describe: 'Stay, in the background' },
-        check: text('A command that must pass on the result, once the team is quiet'),
-        'moved-from': text("The project's former path, to take over the team that ran there"),
-        'report-start': { type: 'boolean', hidden: true },
-        approvals: {
-          choices: ['ask', 'wait', 'deny'] as const,
-          describe:
-            'What to do with a call that needs a person. Default: wait with --stay or --detach, ask on a terminal, else deny',
-        },
-      }),
-  ).runs(async () => (await import('./up.js')).up),
-  ...teamCommands,
-  command('mcp', 'Serve MCP on stdio, so that your own assistant leads the team', (yargs) =>
-    yargs.options({ config }),
-  ).runs(async () => (await import('./mcp.js')).mcp),
-  command('node', 'Run members for a team whose host is on another machine', (yargs) =>
-    yargs.options({
+/** Every verb that is known without the config. */
+export const verbs: Verb[] = [
+  defineVerb({
+    name: 'init',
+    description: 'Write a commented swarm.config.ts',
+    options: { model: text('provider/id') },
+    run: lazy(async () => (await import('./init.js')).init),
+  }),
+  defineVerb({
+    name: 'up',
+    description: 'Start or resume the team. The goal goes to the lead',
+    positionals: { goal: { variadic: true } },
+    options: {
+      config,
+      model: text("Replace the team's default model"),
+      backend: text("Replace the team's default backend"),
+      fresh: flag('Forget histories, mail and tasks first'),
+      json: flag('Print one JSON event a line'),
+      stay: flag('Go on when the team is quiet, until `swarm down`'),
+      detach: flag('Stay, in the background'),
+      check: text('A command that must pass on the result, once the team is quiet'),
+      movedFrom: text("The project's former path, to take over the team that ran there"),
+      reportStart: { type: 'boolean', hidden: true },
+      approvals: {
+        type: 'string',
+        choices: ['ask', 'wait', 'deny'],
+        description:
+          'What to do with a call that needs a person. Default: wait with --stay or --detach, ask on a terminal, else deny',
+      },
+    },
+    run: lazy(async () => (await import('./up.js')).up),
+  }),
+  ...steeringVerbs,
+  defineVerb({
+    name: 'diff',
+    description: 'Show the landed work that you have not merged, or what a member has not landed',
+    positionals: { name: {} },
+    options: {},
+    run: lazy(async () => (await import('./diff.js')).diff),
+  }),
+  defineVerb({
+    name: 'merge',
+    description: 'Merge the landed work into your branch',
+    options: {},
+    run: lazy(async () => (await import('./merge.js')).merge),
+  }),
+  ...policyVerbs,
+  ...standardVerbs,
+  ...memoryVerbs,
+  defineVerb({
+    name: 'doctor',
+    description: 'Check the config, keys and programs',
+    options: { config, json },
+    run: lazy(async () => (await import('./doctor.js')).doctor),
+  }),
+  defineVerb({
+    name: 'mcp',
+    description: 'Serve MCP on stdio, so that your own assistant leads the team',
+    options: { config },
+    run: lazy(async () => (await import('./mcp.js')).mcp),
+  }),
+  defineVerb({
+    name: 'node',
+    description: 'Run members for a team whose host is on another machine',
+    options: {
       config,
       name: text("What `swarm status` calls it. Default: this machine's name"),
-      capacity: { type: 'number', default: 8, describe: 'How many members it takes' },
-    }),
-  ).runs(async () => (await import('./node.js')).node),
-  policyCommand,
-  memoryCommand,
-  command('doctor', 'Check the config, keys and programs', (yargs) => yargs.options({ config, json })).runs(
-    async () => (await import('./doctor.js')).doctor,
-  ),
+      capacity: { type: 'number', default: 8, description: 'How many members it takes' },
+    },
+    run: lazy(async () => (await import('./node.js')).node),
+  }),
 ]
+
+export const isStandard = (word: string): boolean => ['help', 'completion', ...verbs.map(firstWord)].includes(word)

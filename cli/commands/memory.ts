@@ -1,12 +1,11 @@
 import { text as readAll } from 'node:stream/consumers'
 import { printable, userName, type MemoryEntry } from '../../core/index.js'
 import { projectMemory } from '../../plugins/memory-team/index.js'
-import type { Rest } from '../command.js'
 import { print, UsageError } from '../exit.js'
 import { refuseMembers } from '../host.js'
 import { reserveStdout } from '../json-events.js'
 import { loadTeam } from '../load-team.js'
-import { oneLine, table } from '../table.js'
+import { oneLine, table } from '../../lib/table/index.js'
 
 interface Common {
   config?: string
@@ -45,12 +44,11 @@ export async function show(args: Named): Promise<void> {
 }
 
 export async function add(
-  args: Named & Rest & { type: MemoryEntry['type']; text?: string[]; description?: string },
+  args: Named & { type: MemoryEntry['type']; text?: string[]; description?: string },
 ): Promise<void> {
   refuseMembers('memory add')
   const { name, type, scope, description, text = [] } = args
-  // `_` holds "memory", "add", then the words after `--`.
-  const words = [...text, ...args._.slice(2)].join(' ')
+  const words = text.join(' ')
   const content = words || (process.stdin.isTTY ? '' : (await readAll(process.stdin)).trimEnd())
   const entry = await (await load(args)).write({ name, type, scope, description, content, author: userName() })
   print(oneLine(`Saved ${entry.name} in ${entry.scope} memory.`))

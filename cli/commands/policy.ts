@@ -8,7 +8,7 @@ import { print, printAll, UsageError } from '../exit.js'
 import { refuseMembers } from '../host.js'
 import { reserveStdout } from '../json-events.js'
 import { loadTeam } from '../load-team.js'
-import { oneLine, table } from '../table.js'
+import { oneLine, table } from '../../lib/table/index.js'
 
 interface Common {
   config?: string

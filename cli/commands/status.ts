@@ -2,7 +2,7 @@ import { findTeam, type TeamStatus } from '../../core/index.js'
 import { connectToHost } from '../../plugins/control/index.js'
 import { print } from '../exit.js'
 import { unlessDisconnected } from '../host.js'
-import { indent, oneLine, table, USAGE_HEADS, usageCells } from '../table.js'
+import { indent, oneLine, table, USAGE_HEADS, usageCells } from '../../lib/table/index.js'
 
 const MAX_DETAIL_CHARS = 80
 

@@ -1,26 +1,25 @@
-import { wordsOf, type Rest } from '../command.js'
 import { print, UsageError } from '../exit.js'
 import { hostFor } from '../host.js'
-import { oneLine } from '../table.js'
+import { oneLine } from '../../lib/table/index.js'
 
 type Named = { name: string }
 
-export async function send(args: Named & Rest & { text?: string[] }): Promise<void> {
-  const text = wordsOf(args.text, args)
+export async function send(args: Named & { text: string[] }): Promise<void> {
+  const text = args.text.join(' ')
   if (!text.trim()) throw new UsageError('There is no text to send. Use: swarm send NAME TEXT')
   const sent = await (await hostFor('send')).request('send', { to: args.name, text })
   print(`Sent to ${sent.map(({ to }) => to).join(', ')}.`)
 }
 
-interface SpawnArgs extends Named, Rest, Partial<Record<'role' | 'model' | 'mode' | 'backend', string>> {
-  prompt?: string[]
+interface SpawnArgs extends Named, Partial<Record<'role' | 'model' | 'mode' | 'backend', string>> {
+  prompt: string[]
   worktree?: boolean
   plan?: boolean
 }
 
 export async function spawn(args: SpawnArgs): Promise<void> {
   const { name, role, model, mode: wanted, backend, worktree, plan: planModeRequired } = args
-  const prompt = wordsOf(args.prompt, args) || undefined
+  const prompt = args.prompt.join(' ') || undefined
   const host = await hostFor('spawn')
   const member = await host.request('spawn', {
     name,

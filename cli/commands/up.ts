@@ -3,15 +3,15 @@ import { codeOf } from '../../core/errors.js'
 import { messageOf, type RunStatus, type Team } from '../../core/index.js'
 import { ownerOf } from '../../core/store/project-file.js'
 import { addCheck } from '../check.js'
-import { wordsOf, type Rest } from '../command.js'
 import { detach, reportStart } from '../detach.js'
 import { print, UsageError } from '../exit.js'
 import { printEvents, reserveStdout } from '../json-events.js'
 import { loadTeam } from '../load-team.js'
+import { clashesOf } from '../plugin-command.js'
 import { summary } from '../summary.js'
 
-interface UpArgs extends Rest {
-  goal?: string[]
+interface UpArgs {
+  goal: string[]
   config?: string
   model?: string
   backend?: string
@@ -57,7 +57,7 @@ export async function up(args: UpArgs): Promise<number> {
 
 async function launch(team: Team, args: UpArgs, isTerminal: boolean): Promise<number> {
   const { config, model, backend, fresh, json, check, approvals, movedFrom } = args
-  const goal = wordsOf(args.goal, args)
+  const goal = args.goal.join(' ')
   if (args.detach) {
     const flags = Object.entries({
       config,
@@ -77,6 +77,9 @@ async function launch(team: Team, args: UpArgs, isTerminal: boolean): Promise<nu
   if (args.reportStart) reportStart(team)
   if (check) addCheck(team, check)
   if (json) printEvents(team)
+  team.hooks.onRun.tap('verbs', async () => {
+    for (const text of await clashesOf(team)) team.emit({ type: 'notice', level: 'warning', text })
+  })
   const signalled = stopOnSignals(team)
   const result = await team.run(goal, { fresh, approvals, stay: args.stay ?? isTerminal })
   print(json ? JSON.stringify(result) : summary(result))

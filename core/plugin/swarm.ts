@@ -16,6 +16,7 @@ import type { HistoryPage, HistoryQuery } from '../store/transcript.js'
 import type { System } from '../system.js'
 import type { EventBody, MemberStatus, StatusSection, TeamStatus } from '../shapes/events.js'
 import type { MemberSpec } from '../shapes/spec.js'
+import type { Commands } from './command.js'
 import type { Backend } from './backend.js'
 import type { Hooks, MemoryEntry, Plan, PlanVerdict } from './hook-types.js'
 import type { Tool } from './tool.js'
@@ -39,13 +40,6 @@ export interface HostOptions {
   virtual: boolean
   /** The config, then the files that it loads. Empty for a config passed as an object. */
   configFiles: string[]
-}
-
-export interface PluginCommand {
-  name: string
-  description: string
-  /** Gets the words after the verb, and returns the exit code. The team is not running in this process. */
-  run(args: string[]): number | void | Promise<number | void>
 }
 
 /** What `swarm doctor` tries. The team is not running in this process. */
@@ -124,7 +118,7 @@ export interface Swarm {
     /** The definition that a member's `spec.agent` names, which says what that agent does. */
     get(name: string): AgentDefinition | undefined
   }
-  readonly commands: { add(command: PluginCommand): void; list(): PluginCommand[] }
+  readonly commands: Commands
   readonly checks: { add(check: Check): void; list(): Check[] }
   /** A section is read when a member takes its first turn, and after each compaction. */
   readonly instructions: {

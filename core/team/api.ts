@@ -6,6 +6,7 @@ import { MODES } from '../config/schema.js'
 import { messageOf, SwarmError } from '../errors.js'
 import { send } from '../mail/post.js'
 import { receive } from '../mail/receive.js'
+import { isVerb, type PluginCommand, type Verb } from '../plugin/command.js'
 import type { Plan } from '../plugin/hook-types.js'
 import { callHook, collectAnswers, deepFreeze } from '../plugin/hooks.js'
 import type { Approvals, Check, Members, Swarm } from '../plugin/swarm.js'
@@ -39,8 +40,9 @@ export function createSwarm(host: Host): Swarm {
     backends: { add: (backend) => register(host.backends, 'backend', backend) },
     agents: { add: (agent) => register(host.agents, 'agent', agent), get: (agent) => host.agents.get(agent) },
     commands: {
-      add: (command) => register(host.commands, 'command', command),
-      list: () => [...host.commands.values()],
+      add: (command: Verb | PluginCommand) => register(host.commands, 'command', command),
+      list: () => [...host.commands.values()].filter((command): command is PluginCommand => !isVerb(command)),
+      all: () => host.applied.then(() => [...host.commands.values()]),
     },
     checks: { add: (check) => void checks.push(check), list: () => [...checks] },
     instructions: { add: (section) => void host.instructions.push(section) },

@@ -6,7 +6,8 @@ import type { Inbox } from '../mail/inbox.js'
 import type { Message } from '../shapes/message.js'
 import type { Backend } from '../plugin/backend.js'
 import type { Hooks } from '../plugin/hook-types.js'
-import type { HostOptions, PluginCommand, Swarm } from '../plugin/swarm.js'
+import type { PluginCommand, Verb } from '../plugin/command.js'
+import type { HostOptions, Swarm } from '../plugin/swarm.js'
 import type { Tool } from '../plugin/tool.js'
 import type { AgentDefinition } from '../plugin/agent.js'
 import type { Secrets } from '../secrets.js'
@@ -40,7 +41,7 @@ export interface Host {
   tools: Map<string, Tool>
   backends: Map<string, Backend>
   agents: Map<string, AgentDefinition>
-  commands: Map<string, PluginCommand>
+  commands: Map<string, Verb | PluginCommand>
   instructions: Parameters<Swarm['instructions']['add']>[0][]
   sections: Map<string, Parameters<Swarm['status']['add']>[1]>
   /** Settles when every plugin's `apply` has. */

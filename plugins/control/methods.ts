@@ -1,36 +1,6 @@
 import * as z from 'zod'
-import {
-  MODES,
-  options,
-  USER,
-  type Answer,
-  type AnswerOutcome,
-  type MemberInput,
-  type MemberStatus,
-  type Message,
-  type PermissionRequest,
-  type StoredTeam,
-  type Swarm,
-  type TeamStatus,
-} from '../../core/index.js'
+import { MODES, options, USER, type Swarm } from '../../core/index.js'
 import type { HostMethods } from '../../lib/services/host-methods.js'
-
-type Named = { name: string }
-
-/** The methods that every host has. */
-export interface StandardMethods {
-  status(): TeamStatus
-  pending(): PermissionRequest[]
-  answer(params: Answer & { id: string }): AnswerOutcome
-  send(params: { to: string; text: string }): Message[]
-  history(params: Named & { before?: number; after?: number }): ReturnType<StoredTeam['history']>
-  spawn(params: Omit<MemberInput, 'agent' | 'mode'> & { mode?: string }): MemberStatus
-  interrupt(params: Named): void
-  stop(params: Named): void
-  mode(params: Named & { mode: string }): void
-  /** Returns as the end begins. */
-  down(): void
-}
 
 export function addStandardMethods(swarm: Swarm, { add }: HostMethods): void {
   const { members, approvals } = swarm

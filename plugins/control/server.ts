@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { createServer, type Socket } from 'node:net'
 import { messageOf, SwarmError, type Channel, type Lifetime, type Swarm, type SwarmEvent } from '../../core/index.js'
-import { ADDRESS, address, ALIVE, call, socketPath } from './protocol.js'
+import { ADDRESS, address, ALIVE, call, socketPath } from '../../lib/host/protocol.js'
 import { socketChannel } from '../../lib/socket/channel.js'
 import { makeSocketFolder, removeSocketFolder } from '../../lib/socket/folder.js'
 

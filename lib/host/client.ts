@@ -4,8 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, SwarmError, type StoredTeam, type SwarmEvent } from '../../core/index.js'
 import type { StandardMethods } from './methods.js'
 import { ADDRESS, address, ALIVE, hostFrame, socketPath, type HostFrame } from './protocol.js'
-import { socketChannel } from '../../lib/socket/channel.js'
-import { removeSocketFolder } from '../../lib/socket/folder.js'
+import { socketChannel } from '../socket/channel.js'
+import { removeSocketFolder } from '../socket/folder.js'
 
 const OPENING_MS = 20_000
 const RETRY_MS = 50

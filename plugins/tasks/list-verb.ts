@@ -1,9 +1,8 @@
-import { findTeam } from '../../core/index.js'
-import { storedTasks } from '../../plugins/tasks/index.js'
-import { print } from '../exit.js'
-import { table } from '../table.js'
+import type { VerbContext } from '../../core/index.js'
+import { table } from '../../lib/table/index.js'
+import { storedTasks } from './task.js'
 
-export function tasks({ json }: { json?: boolean }): void {
+export function tasks({ json }: { json?: boolean }, { findTeam, print }: VerbContext): void {
   const team = findTeam()
   const all = team ? storedTasks(team) : []
   const rows = all.map(({ id, status, owner, blockedBy, subject, note }) => [

@@ -1,5 +1,5 @@
 import { eastAsianWidth } from 'get-east-asian-width'
-import { printable, type Usage } from '../core/index.js'
+import { printable, type Usage } from '../../core/index.js'
 
 // Neither this nor the grouping of digits uses `Intl`, whose first use takes as long as Node's own start.
 const stringWidth = (text: string): number =>
