@@ -2,7 +2,7 @@
 export { loadConfig, type LoadedConfig } from './config/load.js'
 export { buildTeam } from './team/create.js'
 export type { RunOptions } from './team/run.js'
-export { suggest } from './config/options.js'
+export { suggest } from './options.js'
 export { auditEntry } from './shapes/request.js'
 export { auditPath } from './store/layout.js'
 export { readLog } from './store/log.js'

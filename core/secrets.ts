@@ -1,6 +1,10 @@
-import { dotenvNames, FROM_DOTENV } from './config/dotenv.js'
 import { PROXY_VARIABLES } from './proxy-settings.js'
 import type { Env } from './system.js'
+
+/** Lists the variables that came from a `.env`. It is one itself, so that a detached host and a pane inherit the list with them. */
+export const FROM_DOTENV = 'SWARM_FROM_DOTENV'
+
+export const dotenvNames = (env: Env): string[] => env[FROM_DOTENV]?.split(',') ?? []
 
 /** The keys that this process holds. They are kept out of files, tool results and commands' environments. */
 export interface Secrets {

@@ -1,6 +1,6 @@
 import { constants } from 'node:os'
 import { Writable } from 'node:stream'
-import { resolveConfig } from '../../core/config/resolve.js'
+import { resolveConfig } from '../../core/team/resolve-config.js'
 import { findTeam, messageOf, printable, SwarmError } from '../../core/index.js'
 import type { MemberSpec, Plugin, Swarm, Team, Tool, ToolInfo } from '../../core/index.js'
 import { infoOf, toolsFor } from '../../core/plugin/tool.js'

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import type { Mode } from '../config/schema.js'
+import type { Mode } from '../shapes/mode.js'
 import { messageOf } from '../errors.js'
 import { callHook, collectAnswers, deepFreeze } from '../plugin/hooks.js'
 import type { Answered } from '../plugin/taps.js'

@@ -1,5 +1,5 @@
 import { HOST, LEAD, nameKey } from '../shapes/names.js'
-import { parseOptions } from '../config/options.js'
+import { parseOptions } from '../options.js'
 import { SwarmError } from '../errors.js'
 import { deliver } from '../mail/post.js'
 import { collectAnswers, deepFreeze } from '../plugin/hooks.js'

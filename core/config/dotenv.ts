@@ -1,10 +1,6 @@
 import { readFileSync } from 'node:fs'
+import { dotenvNames, FROM_DOTENV } from '../secrets.js'
 import type { Env } from '../system.js'
-
-/** Lists the variables that came from a `.env`. It is one itself, so that a detached host and a pane inherit the list with them. */
-export const FROM_DOTENV = 'SWARM_FROM_DOTENV'
-
-export const dotenvNames = (env: Env): string[] => env[FROM_DOTENV]?.split(',') ?? []
 
 /** Adds a file's variables to `env`. One that is already set wins. */
 export async function loadDotenv(path: string, env: Env): Promise<void> {

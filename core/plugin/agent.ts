@@ -3,10 +3,10 @@ import type { StepOutcome } from '../channel/protocol.js'
 import type { Message } from '../shapes/message.js'
 import type { Lifetime } from './hook-types.js'
 import type { Swarm } from './swarm.js'
-import type { ToolInfo } from './tool.js'
+import type { ToolInfo } from '../shapes/tool-info.js'
 import type { HistoryEntry, MailEntry, ResultEntry, ToolCall, ToolResult } from '../shapes/entry.js'
 import type { MemberSpec } from '../shapes/spec.js'
-import type { Exec } from '../runtime/exec.js'
+import type { Exec } from '../shapes/exec.js'
 
 /** A member, as seen from the process that runs it. `signal` aborts when it stops. */
 export interface MemberRuntime extends Lifetime {

@@ -1,4 +1,4 @@
-import type { TeamConfig } from '../config/schema.js'
+import type { TeamConfig } from './config.js'
 import type { SwarmEvent } from '../shapes/events.js'
 import type { Team } from '../team/create.js'
 import type { StoredTeam } from '../team/stored-team.js'

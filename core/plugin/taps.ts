@@ -1,5 +1,5 @@
 import type * as z from 'zod'
-import { problemsOf } from '../config/options.js'
+import { problemsOf } from '../options.js'
 import { codeOf, messageOf, SwarmError } from '../errors.js'
 import { TAP_LIMIT_MS } from '../limits.js'
 import { settlesWithin } from '../waiting.js'

@@ -1,8 +1,9 @@
 import * as z from 'zod'
-import { access, type Access, type Inspection } from '../shapes/request.js'
-import type { Exec } from '../runtime/exec.js'
+import type { Access, Inspection } from '../shapes/request.js'
+import type { Exec } from '../shapes/exec.js'
 import type { ToolResult } from '../shapes/entry.js'
 import type { MemberSpec } from '../shapes/spec.js'
+import type { ToolInfo } from '../shapes/tool-info.js'
 
 export interface ToolContext {
   /** The same object for all of a member's calls, until it restarts. */
@@ -49,17 +50,6 @@ export interface Tool<Input = Record<string, unknown>> {
   /** Whatever it throws becomes an error result. */
   run(input: Input, context: ToolContext): string | ToolResult | Promise<string | ToolResult>
 }
-
-/** A tool as an agent sees it. */
-export const toolInfo = z.object({
-  name: z.string(),
-  description: z.string(),
-  inputSchema: z.record(z.string(), z.unknown()),
-  access,
-  side: z.enum(['host', 'runtime']),
-  parallel: z.boolean(),
-})
-export type ToolInfo = z.infer<typeof toolInfo>
 
 const infos = new WeakMap<Tool, ToolInfo>()
 

@@ -1,5 +1,5 @@
 import type { Decision, Inspection } from '../shapes/request.js'
-import { problemsOf, suggest } from '../config/options.js'
+import { problemsOf, suggest } from '../options.js'
 import { messageOf, SwarmError } from '../errors.js'
 import { callHook } from '../plugin/hooks.js'
 import { argumentsOf, type Tool, type ToolContext } from '../plugin/tool.js'

@@ -1,4 +1,3 @@
-import * as z from 'zod'
 import { runCleanUps, type CleanUp } from '../clean-ups.js'
 import { messageOf } from '../errors.js'
 import { callHook } from '../plugin/hooks.js'
@@ -6,43 +5,8 @@ import { awakeTimer } from '../awake-timer.js'
 import type { Host } from '../team/host.js'
 import { ignore, settlesWithin } from '../waiting.js'
 import type { MemberRuntime } from '../plugin/agent.js'
+import type { Exec, ExecRequest, ExecResult } from '../shapes/exec.js'
 import { captureOutput, type Output } from './output.js'
-
-/** A program about to run for a member. `env` is its whole environment. */
-export const command = z.strictObject({
-  argv: z.array(z.string()).min(1),
-  cwd: z.string(),
-  env: z.record(z.string(), z.string()),
-})
-export type Command = z.infer<typeof command>
-
-export const execParams = z.object({
-  argv: z.array(z.string()).min(1),
-  /** Default: the member's. */
-  cwd: z.string().optional(),
-  /** Added to the environment, which holds no model keys, and of the `.env` only what `passEnv` names. */
-  env: z.record(z.string(), z.string()).optional(),
-  timeoutMs: z.number().positive().optional(),
-  /** Returns at once. The output goes to `logPath`, and the program ends with the member. */
-  background: z.boolean().optional(),
-  /** How long to wait for a `background` program. One that ends by then gives its code and output, and no `logPath`. */
-  waitMs: z.number().positive().optional(),
-  /** Skips `onExec`. Only for a plugin's own fixed commands, never for what a model or a repo can shape. */
-  trusted: z.boolean().optional(),
-})
-export type ExecRequest = z.infer<typeof execParams> & { signal?: AbortSignal }
-
-export const execResult = z.object({
-  /** `null` if a signal ended it, or it runs in the background. */
-  exitCode: z.number().nullable(),
-  /** Both streams together, cut in the middle if long. */
-  output: z.string(),
-  timedOut: z.boolean(),
-  logPath: z.string().optional(),
-})
-export type ExecResult = z.infer<typeof execResult>
-
-export type Exec = (request: ExecRequest) => Promise<ExecResult>
 
 /** Runs a member's programs. None outlives the member: its end waits for them. */
 export function createExec(host: Host, member: Omit<MemberRuntime, 'exec'>): Exec {

@@ -1,7 +1,7 @@
 import type { AuditEntry, PermissionRequest } from './request.js'
-import type { Mode } from '../config/schema.js'
+import type { Mode } from './mode.js'
 import type { Message } from './message.js'
-import type { RunStatus } from '../store/team-file.js'
+import type { RunStatus } from './run-status.js'
 import type { Usage } from './usage.js'
 
 export type MemberState = 'starting' | 'working' | 'waiting' | 'idle' | 'stopped' | 'failed'

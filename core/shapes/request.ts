@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import * as z from 'zod'
-import { mode } from '../config/schema.js'
+import { mode } from './mode.js'
 import { roots } from './spec.js'
 
 export const access = z.enum(['read', 'edit', 'other', 'none'])

@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import { mode, sharedKeys } from '../config/schema.js'
+import { mode } from './mode.js'
+import { sharedKeys } from './settings.js'
 
 /** The folders that a member may read, and write, as its workspace. */
 export const roots = z.object({ read: z.array(z.string()), write: z.array(z.string()) })

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { dirname } from 'node:path'
 import type * as z from 'zod'
-import { problemsOf } from '../config/options.js'
+import { problemsOf } from '../options.js'
 import { codeOf, messageOf, SwarmError } from '../errors.js'
 import type { FileSystem } from '../system.js'
 import { keepOpen } from './descriptors.js'

@@ -1,15 +1,14 @@
 import * as z from 'zod'
-import { mode, sharedKeys } from '../config/schema.js'
+import { mode } from '../shapes/mode.js'
+import { sharedKeys } from '../shapes/settings.js'
 import { SwarmError } from '../errors.js'
 import type { FileSystem } from '../system.js'
+import { runStatus } from '../shapes/run-status.js'
 import { usage } from '../shapes/usage.js'
 import { readJson } from './disk.js'
 import { teamFilePath, type TeamPaths } from './layout.js'
 
 export const FORMAT_VERSION = 1
-
-export const runStatus = z.enum(['done', 'stopped', 'failed', 'stalled', 'budget', 'needs_approval'])
-export type RunStatus = z.infer<typeof runStatus>
 
 const spawnedWith = z.object({
   ...sharedKeys,

@@ -1,6 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein'
 import * as z from 'zod'
-import { SwarmError } from '../errors.js'
+import { SwarmError } from './errors.js'
 
 /** A strict object schema whose error names, for each misspelt key, the likely one. */
 export function options<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {

@@ -1,25 +1,10 @@
-import type * as z from 'zod'
 import type { Plugin } from '../plugin/swarm.js'
 import type { AgentDefinition } from '../plugin/agent.js'
 import { functionAgent } from '../runtime/function-agent.js'
 import { LEAD } from '../shapes/names.js'
-import { configError, problemsOf } from './options.js'
-import { teamConfig, type MemberConfig, type ModelObject, type PluginOption } from './schema.js'
-
-/** A member's keys as plain JSON: `model` and `agent` are names. */
-export type MemberInput = Omit<MemberConfig, 'model' | 'agent'> & { model?: string; agent?: string }
-
-type Parsed = z.output<typeof teamConfig>
-
-export interface ResolvedConfig extends Omit<Parsed, 'model' | 'lead' | 'members' | 'plugins' | 'standardPlugins'> {
-  model?: string
-  /** The lead, then the teammates. */
-  members: MemberInput[]
-  plugins: Plugin[]
-  /** The model objects in the config, by the name that specs use for them. */
-  models: ReadonlyMap<string, ModelObject>
-  agents: AgentDefinition[]
-}
+import { configError, problemsOf } from '../options.js'
+import { teamConfig } from '../plugin/config-schema.js'
+import type { MemberConfig, MemberInput, ModelObject, PluginOption, ResolvedConfig } from '../plugin/config.js'
 
 /**
  * Checks a config, and gives its objects and functions names. A spec holds only those names,
