@@ -11,6 +11,8 @@ test('owned paths are asked in any mode, and their neighbours are not', async ()
   expect(await team.check('Write', write('lib/../src/billing/a'))).toMatchObject({ behavior: 'ask' })
   expect(await team.check('Write', write('src/billing-notes'))).toMatchObject({ behavior: 'allow' })
   expect(await team.check('Read', { file_path: 'src/billing/a' })).toMatchObject({ behavior: 'allow' })
+  expect(await team.check('Bash', { command: 'cat src/billing/a' })).toMatchObject({ behavior: 'allow' })
+  expect(await team.check('Bash', { command: 'rm -r src/billing' })).toMatchObject({ behavior: 'ask' })
 })
 
 test('only an owner can approve', async () => {

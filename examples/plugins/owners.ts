@@ -1,16 +1,18 @@
 import { isInside, resolvePath, type PermissionRequest, type Plugin } from 'swarmup'
+import { touchedFiles } from 'swarmup/plugins'
 
 /** Only an owner can approve a change to an owned file or folder: `owners({ 'src/billing': ['ann', 'bo'] })`. */
 export const owners = (table: Record<string, string[]>): Plugin => ({
   name: 'owners',
   apply(swarm) {
-    function touched({ access, paths, roots }: PermissionRequest): [string, string[]][] {
-      if (access === 'read') return []
+    function touched(request: PermissionRequest): [string, string[]][] {
+      const { writes } = touchedFiles(request)
+      if (writes.length === 0) return []
       // A member with a worktree has its own copy of each owned path.
       return Object.entries(table).filter(([owned]) =>
-        [swarm.paths.root, ...roots.write]
+        [swarm.paths.root, ...request.roots.write]
           .map((root) => resolvePath(swarm.system.fs, root, owned))
-          .some((place) => paths.some((path) => isInside(place, path))),
+          .some((place) => writes.some((path) => isInside(place, path))),
       )
     }
 

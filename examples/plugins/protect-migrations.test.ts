@@ -10,6 +10,16 @@ test('migrations need a person', async () => {
   expect(await team.check('Write', write)).toMatchObject({ behavior: 'ask', decidedBy: 'protect-migrations' })
 })
 
+test.each([
+  ['cat db/migrations/1.sql', 'allow'],
+  ['echo x > db/migrations/1.sql', 'ask'],
+  ['sed -i s/a/b/ db/migrations/1.sql', 'ask'],
+])('%s: %s', async (command, behavior) => {
+  const team = await testTeam({ mode: 'bypassPermissions', plugins: [protectMigrations()] })
+
+  expect(await team.check('Bash', { command })).toMatchObject({ behavior })
+})
+
 test('the model hears why a person said no', async () => {
   const team = await testTeam({
     plugins: [protectMigrations()],

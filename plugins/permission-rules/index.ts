@@ -1,17 +1,18 @@
-import type * as z from 'zod'
-import { options, parseOptions, type MemberSpec, type Plugin, type Service, type Swarm } from '../../core/index.js'
+import { type MemberSpec, type Plugin, type Service, type Swarm } from '../../core/index.js'
 import { alwaysRules, keepAlwaysRules, narrowestRules } from './always.js'
 import { inspectLine, inspectSearch } from './inspect.js'
-import { judge, uncovered, type Policy } from './judge.js'
+import { judge, type Policy } from './judge.js'
+import { uncovered } from './match.js'
 import { createPathMatcher } from './match-path.js'
-import { parseRule, ruleList } from './rule.js'
+import { parseRule, parseRules, type PermissionRulesOptions } from './rule.js'
 
 export { lineOf } from './inspect.js'
 
-export { alwaysRules }
+export { compileRules } from './compile.js'
+export { touchedFiles, type TouchedFiles } from './touched.js'
+export { alwaysRules, type PermissionRulesOptions }
 
 const NAME = 'permission-rules'
-const schema = options({ allow: ruleList(false), ask: ruleList(true), deny: ruleList(true) })
 const sharedPolicy: Service<Policy> = { name: 'permission-rules/policy' }
 
 /** Says whether a `Read` deny or ask rule hides a file from a member's searches. */
@@ -20,10 +21,10 @@ export const readFilter: Service<(path: string, member: MemberSpec) => boolean> 
 }
 
 /** Rules, the modes and the shell classifier. Several instances make one policy. */
-export const permissionRules = (given: z.input<typeof schema> = {}): Plugin => ({
+export const permissionRules = (given: PermissionRulesOptions = {}): Plugin => ({
   name: NAME,
   apply(swarm) {
-    const lists = parseOptions('permissionRules', schema, given)
+    const lists = parseRules('permissionRules', given)
     const policy = swarm.use(sharedPolicy) ?? install(swarm)
     for (const list of ['allow', 'ask', 'deny'] as const) policy[list].push(...lists[list])
   },

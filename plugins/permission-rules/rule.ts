@@ -1,6 +1,16 @@
 import { parse } from 'unbash'
 import * as z from 'zod'
-import { messageOf } from '../../core/index.js'
+import { messageOf, options, parseOptions } from '../../core/index.js'
+
+/** Rules such as `Bash(npm test:*)`, `Read(.env*)`, `Edit(src/**)`, `WebFetch(domain:example.com)` or a tool's name. */
+export interface PermissionRulesOptions {
+  /** Calls that run unasked. A shell line needs a rule for each of its commands that does more than read. */
+  allow?: string[]
+  /** Calls that need a person, in every mode and past any `allow`. */
+  ask?: string[]
+  /** Calls that never run. These win over `ask` and `allow`. */
+  deny?: string[]
+}
 
 export type Rule = { text: string } & (
   | { kind: 'tool' }
@@ -61,7 +71,7 @@ function parseCommand(body: string): { line?: string; words?: string[]; isPrefix
 }
 
 /** A list of rules. In one that restricts, a `*` that was meant as a wildcard would silently restrict nothing. */
-export const ruleList = (restricts: boolean): z.ZodDefault<z.ZodType<Rule[], string[]>> =>
+const ruleList = (restricts: boolean): z.ZodDefault<z.ZodType<Rule[], string[]>> =>
   z
     .array(
       z.string().transform((text, context) => {
@@ -84,3 +94,9 @@ export const ruleList = (restricts: boolean): z.ZodDefault<z.ZodType<Rule[], str
       }),
     )
     .default([])
+
+const schema = options({ allow: ruleList(false), ask: ruleList(true), deny: ruleList(true) })
+
+/** `caller` is the function that an error names. */
+export const parseRules = (caller: string, given: PermissionRulesOptions): Record<'allow' | 'ask' | 'deny', Rule[]> =>
+  parseOptions(caller, schema, given)

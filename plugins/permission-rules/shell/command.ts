@@ -16,6 +16,8 @@ export interface Part {
   unknown: number[]
   /** It does nothing but read `names`. */
   harmless: boolean
+  /** It does nothing but read `names` and change `writes`. */
+  exact: boolean
   /** Another command runs it, and answers for it unless a deny or ask rule names it. */
   wrapped: boolean
   /** It means the same wherever it stands in a line. */
@@ -61,16 +63,17 @@ export function toPart(
     isFile(word) && (/^[^\s:]*[./][^\s:]*$/.test(word) || cwds.some((cwd) => exists(fs, resolve(cwd, word))))
   const named = effects.harmless ? effects.names : effects.names.filter(looksLikeFile)
   const names = [...named, ...args.filter((arg) => arg.isFile).map(({ value }) => value)]
+  const isAsWritten =
+    variables.every((variable) => HARMLESS_VARIABLE.test(variable)) &&
+    names.every(({ length }) => length <= MAX_NAME_CHARS) &&
+    args.every(({ known, mayGlob }) => known || (args[0]?.value === 'echo' && !mayGlob))
   return {
     text,
     variables,
     argv: args.map(({ value }) => value),
     unknown: args.flatMap(({ known }, index) => (known ? [] : [index])),
-    harmless:
-      effects.harmless &&
-      variables.every((variable) => HARMLESS_VARIABLE.test(variable)) &&
-      names.every(({ length }) => length <= MAX_NAME_CHARS) &&
-      args.every(({ known, mayGlob }) => known || (args[0]?.value === 'echo' && !mayGlob)),
+    harmless: effects.harmless && isAsWritten,
+    exact: Boolean(effects.exact) && isAsWritten,
     wrapped,
     literal,
     names: real(names),

@@ -1,12 +1,15 @@
 import { basename, isAbsolute } from 'node:path'
 import { readFind } from './find.js'
 import { has, isListed, parseArgs, valuesOf, type Program, type Search } from './options.js'
-import { PROGRAMS, WRITERS } from './programs.js'
+import { PROGRAMS } from './programs.js'
+import { writesOf } from './writers.js'
 
 /** What one command does, by its arguments. Paths are as it spells them. */
 export interface Effects {
   /** It does nothing but read `names` and `searches`. */
   harmless: boolean
+  /** It does nothing but read `names` and change `writes`. */
+  exact?: boolean
   /** The words that are files, or, unless it is harmless, may be. */
   names: string[]
   searches: Search[]
@@ -23,7 +26,7 @@ export function effectsOf([name = '', ...args]: string[]): Effects {
   if (known?.harmless) return { ...known, harmless: !name.includes('/') }
   // `--key=FILE`, `if=FILE` and curl's `@FILE` name files too.
   const names = args.map((arg) => arg.replace(/^[\w-]+=/, '').replace(/^@/, '')).filter((arg) => !arg.startsWith('-'))
-  return { harmless: false, names, searches: known?.searches ?? [], ...writesOf(basename(name), args) }
+  return { harmless: false, names, searches: known?.searches ?? [], ...writesOf(name, args) }
 }
 
 /** A BSD program takes all that follows its first operand for operands, so `head a -n b` reads `b` on macOS. */
@@ -99,14 +102,4 @@ function inFolder(folders: string[], effects: Effects): Effects {
     folders.reduceRight((rest, folder) => (isAbsolute(rest) ? rest : `${folder || '.'}/${rest}`), path)
   const searches = effects.searches.map((search) => ({ ...search, folder: move(search.folder) }))
   return { harmless: effects.harmless, names: ['.', ...effects.names].map(move), searches }
-}
-
-function writesOf(name: string, args: string[]): Pick<Effects, 'writes' | 'trees'> {
-  const kind = WRITERS.get(name)
-  if (!kind) return {}
-  const { operands } = parseArgs(args, {})
-  const [sources, target = '.'] = [operands.slice(0, -1), operands.at(-1)]
-  const copies = [target, ...sources.map((source) => `${target}/${basename(source)}`)]
-  if (name === 'mv') return { writes: [...sources, ...copies], trees: sources }
-  return { writes: kind === 'last' ? copies : operands, trees: kind === 'all' ? operands : [] }
 }

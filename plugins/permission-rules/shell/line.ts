@@ -193,7 +193,7 @@ export function readLine(source: string, fs: FileSystem, cwd: string, home: stri
     const isKnown = targets.every(({ known }) => known)
     if (node.operator.endsWith('&') && /^(\d+|-)$/.test(names.join())) return
     if (names.join() === '/dev/null' || (node.operator !== '<' && /^\/dev\/std(out|err)$/.test(names.join()))) return
-    add(textOf(node), node.operator === '<' ? { harmless: isKnown, names } : { writes: names })
+    add(textOf(node), node.operator === '<' ? { harmless: isKnown, names } : { exact: isKnown, writes: names })
   }
 
   try {

@@ -179,15 +179,6 @@ export const PROGRAMS = new Map<string, Program>(
   } satisfies Record<string, Program>),
 )
 
-/** Programs that change the files that they name. `all` also changes what is under them. */
-export const WRITERS = new Map<string, 'all' | 'operands' | 'last'>([
-  ...['rm', 'mv', 'chmod', 'chown'].map((name) => [name, 'all'] as const),
-  ...['rmdir', 'unlink', 'shred', 'tee', 'touch', 'truncate', 'mkdir', 'patch', 'sed'].map(
-    (name) => [name, 'operands'] as const,
-  ),
-  ...['cp', 'ln', 'install', 'rsync'].map((name) => [name, 'last'] as const),
-])
-
 /** What `find -exec` and `xargs` may hand a list of the workspace's files to. No file's name can make one write. */
 export const TAKES_FILES = 'cat wc head tail grep egrep fgrep ls stat du basename dirname echo'
 
