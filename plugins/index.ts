@@ -1,7 +1,13 @@
 export { modelAgent } from './agent-model/index.js'
 export { approvalCli } from './approval-cli/index.js'
 export { currentMember, inProcessBackend } from './backend-inprocess/index.js'
-export { compileRules, permissionRules, touchedFiles, type PermissionRulesOptions, type TouchedFiles } from './permission-rules/index.js'
+export {
+  compileRules,
+  permissionRules,
+  touchedFiles,
+  type PermissionRulesOptions,
+  type TouchedFiles,
+} from './permission-rules/index.js'
 export { teamTools } from './tools-team/index.js'
 export { workspaceTools } from './tools-workspace/index.js'
 export { findSecrets } from '../lib/secrets/index.js'

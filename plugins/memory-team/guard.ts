@@ -1,14 +1,8 @@
 import { join, sep } from 'node:path'
 import { resolvePath, type PermissionRequest, type Swarm, type Verdict } from '../../core/index.js'
 import { mayBeInside } from '../../lib/glob/index.js'
-import { lineOf } from '../permission-rules/index.js'
+import { touchedFiles } from '../permission-rules/index.js'
 import { placesOf } from '../../lib/worktree-places.js'
-
-function mayWrite({ access, paths, facts }: PermissionRequest): string[] {
-  if (access === 'read') return []
-  const line = lineOf({ facts })
-  return line?.parts.flatMap(({ harmless, names, writes }) => (harmless ? writes : [...writes, ...names])) ?? paths
-}
 
 /** Denies a call that may write to the team folder, or to a worktree's copy of it, which a merge would make the real one. */
 export function guardFolder(swarm: Swarm, dir: string): (request: PermissionRequest) => Verdict | undefined {
@@ -17,7 +11,7 @@ export function guardFolder(swarm: Swarm, dir: string): (request: PermissionRequ
   const inCheckout = (path: string): string =>
     repo && mayBeInside(folder, path) ? join(repo, ...path.split(sep).slice(folder.split(sep).length + 1)) : path
   return (request) => {
-    const paths = mayWrite(request)
+    const paths = touchedFiles(request).writes
     if (paths.length === 0) return undefined
     const real = resolvePath(fs, dir, '.')
     const target = paths.find((path) => mayBeInside(real, inCheckout(path)))

@@ -6,8 +6,6 @@ import { uncovered } from './match.js'
 import { createPathMatcher } from './match-path.js'
 import { parseRule, parseRules, type PermissionRulesOptions } from './rule.js'
 
-export { lineOf } from './inspect.js'
-
 export { compileRules } from './compile.js'
 export { touchedFiles, type TouchedFiles } from './touched.js'
 export { alwaysRules, type PermissionRulesOptions }

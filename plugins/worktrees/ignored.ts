@@ -1,15 +1,8 @@
 import { createHash } from 'node:crypto'
 import { join, relative } from 'node:path'
 import * as z from 'zod'
-import {
-  isInside,
-  SwarmError,
-  type FileSystem,
-  type PermissionRequest,
-  type StoredTeam,
-  type Swarm,
-} from '../../core/index.js'
-import { lineOf } from '../permission-rules/index.js'
+import { isInside, SwarmError, type FileSystem, type StoredTeam, type Swarm } from '../../core/index.js'
+import { touchedFiles } from '../permission-rules/index.js'
 import { gitIn } from './git.js'
 import { entriesOf, type Run } from './staging.js'
 
@@ -45,7 +38,7 @@ export function watchIgnored(swarm: Swarm, gitOf: (name: string) => Run, folderO
     for (const file of log().read()) files.set(keyOf(file), file)
   })
   swarm.hooks.onPermissionRequest.tap(NAME, (request) => {
-    const paths = request.dryRun ? [] : hereDocuments(request)
+    const paths = request.dryRun ? [] : touchedFiles(request).hereDocuments
     if (paths.length > 0) typed.set(request.id, paths)
   })
   swarm.hooks.onEvent.tap(NAME, (event) => {
@@ -104,13 +97,6 @@ export const storedIgnored = (team: StoredTeam, name: string, folder: string, gi
     git,
     fs,
   )
-
-/** `cat > FILE <<EOF` is how a model types a file in a shell. What other commands write counts as their output. */
-function hereDocuments(request: PermissionRequest): string[] {
-  const parts = lineOf(request)?.parts ?? []
-  // A redirection is a part of its own, before its command.
-  return parts.flatMap(({ writes }, index) => (/^cat\s.*<</.test(parts[index + 1]?.text ?? '') ? writes : []))
-}
 
 function digestOf(fs: FileSystem, path: string): string | undefined {
   try {
