@@ -2,6 +2,7 @@ import { checkBranches, save } from './branches.js'
 import { commitOf, isAncestor, isOurs, type Git } from './git.js'
 import { ALL, type Places } from '../../lib/worktree-places.js'
 import { replay } from './replay.js'
+import { landingsOf, listOf } from './taken.js'
 
 /** The branch `all`, and the user's commit that it is built on. The user may move either at any time, so git is always asked. */
 export class AllBranch {
@@ -55,21 +56,32 @@ export class AllBranch {
     const head = await repo('rev-parse', 'HEAD')
     const isMerged = await isAncestor(repo, tip, head)
     if (!isMerged && !isNewJob) return
-    const base = (await commitOf(repo, this.#places.base)) ?? (await this.#guessBase(tip, head))
+    const base = await this.base(tip, head)
     if (!isMerged && (await isAncestor(repo, base, head)) && (await isAncestor(repo, head, tip)))
       return this.#setBase(head)
     if (!isMerged && base === head) return this.#setBase(head)
 
-    const { commit, conflicts } = isMerged ? { commit: head, conflicts: [] } : await replay(repo, { base, tip, head })
+    const sides = { base, tip, head }
+    const { open, edited } = isMerged ? { open: [], edited: [] } : await landingsOf(repo, sides)
+    const { commit, conflicts } = await replay(repo, sides, open)
     const aside = `${this.#name}.before-${tip.slice(0, 8)}`
-    if (conflicts.length > 0) await repo('update-ref', `refs/heads/${aside}`, tip)
+    if (conflicts.length + edited.length > 0) await repo('update-ref', `refs/heads/${aside}`, tip)
     else if (!isMerged) await save(repo, tip)
     if (!(await this.move(tip, commit))) return this.follow(isNewJob)
     await this.#setBase(head)
     if (conflicts.length > 0)
       await this.#tell(
-        `This landed work conflicts with the project's last commit, so it is no longer on ${this.#name}. It is set aside on the branch ${aside}:${conflicts.map((subject) => `\n- ${subject}`).join('')}`,
+        `This landed work conflicts with the project's last commit, so it is no longer on ${this.#name}. It is set aside on the branch ${aside}:${listOf(conflicts)}`,
       )
+    if (edited.length > 0)
+      await this.#tell(
+        `The project has an edited copy of this landed work, so it is not applied again. The original is on the branch ${aside}:${listOf(edited)}`,
+      )
+  }
+
+  /** The user's commit that the branch is built on. */
+  async base(tip: string, head: string): Promise<string> {
+    return (await commitOf(this.#repo, this.#places.base)) ?? this.#guessBase(tip, head)
   }
 
   async #setBase(commit: string): Promise<void> {

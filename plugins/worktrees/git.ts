@@ -39,7 +39,8 @@ const LIMIT_MS = 600_000
 const EMAIL = 'swarm@localhost'
 /** These would point git at another repository. */
 const PLACES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|CONFIG)$/
-const RUNS_NO_HOOK = /^(rev-parse|rev-list|log|merge-base|merge-tree|commit-tree|ls-files|ls-tree|show-ref|config)$/
+const RUNS_NO_HOOK =
+  /^(rev-parse|rev-list|log|merge-base|merge-tree|commit-tree|diff-tree|ls-files|ls-tree|show-ref|config)$/
 
 /** Runs git at the top of a checkout, and never on a repository above it. Its commits are made in `author`'s name. */
 export function gitIn(swarm: Swarm, folder: string, author: string, more: Record<string, string> = {}): Git {

@@ -4,7 +4,7 @@ import { save } from './branches.js'
 import { whole } from './cut-off.js'
 import { commitOf, isAncestor, type Git } from './git.js'
 import type { Places } from '../../lib/worktree-places.js'
-import { applied, treeOf } from './replay.js'
+import { applied, treeOf } from './applied.js'
 import { bringIn, commitAll } from './tree.js'
 
 /** Tells a member's own work from what it got from `all`, so that nothing which has left `all` comes back through it. */

@@ -1,0 +1,15 @@
+import { SwarmError } from '../../core/index.js'
+import type { Git } from './git.js'
+
+/** The tree of `onto` with the changes from `from` to `to`. Absent if they conflict. */
+export async function applied(git: Git, from: string, to: string, onto: string): Promise<string | undefined> {
+  // Before git 2.40, `merge-tree` can't be given a base. So both sides get it as their only ancestor.
+  const root = await git('commit-tree', `${from}^{tree}`, '-m', 'Base')
+  const side = (commit: string): Promise<string> => git('commit-tree', `${commit}^{tree}`, '-p', root, '-m', 'Side')
+  const { exitCode, stdout, stderr } = await git.run('merge-tree', '--write-tree', await side(onto), await side(to))
+  if (exitCode !== 0 && exitCode !== 1)
+    throw new SwarmError('OLD_GIT', `\`git merge-tree\` failed. It needs git 2.38. ${stderr}`)
+  return exitCode === 0 ? stdout.trim() : undefined
+}
+
+export const treeOf = (git: Git, commit: string): Promise<string> => git('rev-parse', `${commit}^{tree}`)

@@ -1,0 +1,75 @@
+import { applied, treeOf } from './applied.js'
+import { changesIn, type Change } from './changes.js'
+import type { Git } from './git.js'
+import { editedCopies } from './likeness.js'
+import { entriesOf } from './staging.js'
+
+// A squash, rebase or cherry-pick leaves no link to what it took. So that is told from the user's commits themselves.
+
+/** `base` is the user's commit that `all` is built on, `tip` is the end of `all`, and `head` is the user's last commit. */
+export type Sides = Record<'base' | 'tip' | 'head', string>
+
+/** A commit on the first-parent line of `all`. */
+export type Landing = Change
+
+/** The landings that are no ancestors of the user's commit, oldest first. */
+export interface Landings {
+  /** Those that the user lacks. */
+  open: Landing[]
+  /** Those that the user has taken in another way. */
+  taken: Landing[]
+  /** The part of `taken` that a commit only resembles. That is a guess, so the user is told. */
+  edited: Landing[]
+}
+
+export async function landingsOf(git: Git, { base, tip, head }: Sides): Promise<Landings> {
+  const landings = await changesIn(git, '--first-parent', tip, `^${base}`, `^${head}`)
+  const commits = await changesIn(git, head, `^${base}`, `^${tip}`)
+  const named = new Set(commits.flatMap(namedBy))
+  const unsure = (await withoutCopies(git, landings, commits)).filter(({ id }) => !named.has(id))
+  const alike = unsure.length > 0 ? await editedCopies(git, landings, commits) : new Set()
+  const open = unsure.filter((landing) => !alike.has(landing))
+  return {
+    open,
+    taken: landings.filter((landing) => !open.includes(landing)),
+    edited: unsure.filter((landing) => alike.has(landing)),
+  }
+}
+
+/** A line for each, to follow a colon. */
+export const listOf = (landings: Landing[]): string => landings.map(({ subject }) => `\n- ${subject}`).join('')
+
+/** The commits that git's own message lists, for `merge --squash` and `cherry-pick -x`. */
+const namedBy = ({ message }: Change): string[] =>
+  message.match(/(?<=^commit )\w+(?=\n(?:Merge|Author): )|(?<=^\(cherry picked from commit )\w+/gm) ?? []
+
+/** Leaves out the landings that a commit brought in unchanged, whatever came after. */
+async function withoutCopies(git: Git, landings: Change[], commits: Change[]): Promise<Change[]> {
+  const touched = new Set(commits.flatMap(({ paths }) => [...paths]))
+  const has = async (commit: string, from: string, to: string): Promise<boolean> =>
+    (await applied(git, from, to, commit)) === (await treeOf(git, commit))
+
+  async function brings({ id, parent, paths }: Change, from: string, last: Change): Promise<boolean> {
+    if (![...last.paths].some((path) => paths.has(path))) return false
+    const changed = entriesOf(await git('diff', '--name-only', '-z', '--no-renames', from, last.id, '--'))
+    if (!changed.every((path) => touched.has(path))) return false
+    return (await has(id, from, last.id)) && !(await has(parent, from, last.id))
+  }
+
+  /** The newest commit that brought in the first so many landings together. */
+  async function lastSquash(from: string): Promise<{ count: number; place: number }> {
+    for (const [place, commit] of [...commits.entries()].toReversed())
+      for (const [index, landing] of [...landings.entries()].toReversed())
+        if (await brings(commit, from, landing)) return { count: index + 1, place }
+    return { count: 0, place: 0 }
+  }
+
+  const { count, place } = await lastSquash(landings[0]?.parent ?? '')
+  const open: Change[] = []
+  for (const landing of landings.slice(count)) {
+    let isPicked = false
+    for (const commit of commits.slice(place)) isPicked ||= await brings(commit, landing.parent, landing)
+    if (!isPicked) open.push(landing)
+  }
+  return open
+}
