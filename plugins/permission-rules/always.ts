@@ -7,9 +7,20 @@ import { hostOf, parseRule } from './rule.js'
 
 const entry = z.object({ rule: z.string(), by: z.string(), at: z.number(), revoked: z.boolean().optional() })
 
+/** A rule that a person added by answering "always". */
+export interface AlwaysRule {
+  rule: string
+  /** Who answered. */
+  by: string
+  /** When, in milliseconds since the epoch. */
+  at: number
+  /** Set on the line of the log that takes the rule back. */
+  revoked?: boolean
+}
+
 /** The rules that people added by answering "always". */
 export interface AlwaysRules {
-  list(): z.infer<typeof entry>[]
+  list(): AlwaysRule[]
   revoke(rule: string, by: string): void
 }
 
@@ -18,7 +29,7 @@ export const alwaysRules: Service<AlwaysRules> = { name: 'permission-rules/alway
 /** The log is read at each use and only ever appended to, so another process can take a rule back from a running team. */
 export function keepAlwaysRules(swarm: Swarm): AlwaysRules {
   const log = swarm.store('always', entry, swarm.paths.permissions)
-  const list = (): z.infer<typeof entry>[] =>
+  const list = (): AlwaysRule[] =>
     [...new Map([...log.read()].map((line) => [line.rule, line])).values()].filter(({ revoked }) => !revoked)
 
   swarm.hooks.onEvent.tap('permission-rules', async (event) => {

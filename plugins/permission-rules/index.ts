@@ -2,9 +2,9 @@ import { type MemberSpec, type Plugin, type Service, type Swarm } from '../../co
 import { alwaysRules, keepAlwaysRules, narrowestRules } from './always.js'
 import { inspectLine, inspectSearch } from './inspect.js'
 import { judge, type Policy } from './judge.js'
-import { uncovered } from './match.js'
+import { askByRule, denyByRule, uncovered, type RuleSet } from './match.js'
 import { createPathMatcher } from './match-path.js'
-import { parseRule, parseRules, type PermissionRulesOptions } from './rule.js'
+import { parseRule, parseRules, type PermissionRulesOptions, type Rule } from './rule.js'
 
 export { compileRules } from './compile.js'
 export { touchedFiles, type TouchedFiles } from './touched.js'
@@ -13,11 +13,6 @@ export { alwaysRules, type PermissionRulesOptions }
 const NAME = 'permission-rules'
 const sharedPolicy: Service<Policy> = { name: 'permission-rules/policy' }
 
-/** Says whether a `Read` deny or ask rule hides a file from a member's searches. */
-export const readFilter: Service<(path: string, member: MemberSpec) => boolean> = {
-  name: 'permission-rules/read-filter',
-}
-
 /** Rules, the modes and the shell classifier. Several instances make one policy. */
 export const permissionRules = (given: PermissionRulesOptions = {}): Plugin => ({
   name: NAME,
@@ -25,8 +20,19 @@ export const permissionRules = (given: PermissionRulesOptions = {}): Plugin => (
     const lists = parseRules('permissionRules', given)
     const policy = swarm.use(sharedPolicy) ?? install(swarm)
     for (const list of ['allow', 'ask', 'deny'] as const) policy[list].push(...lists[list])
+    restrictFreeTools({ ...policy, ...lists })
   },
 })
+
+/** Team, task and memory tools need no permission, and no mode binds them. A deny or ask rule that names one does. */
+function restrictFreeTools(rules: RuleSet): void {
+  const namingTools = (list: Rule[]): Rule[] => list.filter(({ kind }) => kind === 'tool')
+  const named = { ...rules, deny: namingTools(rules.deny), ask: namingTools(rules.ask) }
+  if (named.deny.length + named.ask.length === 0) return
+  rules.swarm.hooks.onPermissionRequest.tap({ name: NAME, everyTool: true }, (request) =>
+    request.access === 'none' ? (denyByRule(named, request) ?? askByRule(named, request)) : undefined,
+  )
+}
 
 function install(swarm: Swarm): Policy {
   const kept = keepAlwaysRules(swarm)
@@ -37,11 +43,11 @@ function install(swarm: Swarm): Policy {
     (globs ??= [...policy.deny, ...policy.ask].flatMap((rule) =>
       rule.kind === 'path' && rule.access === 'read' ? rule.glob : [],
     ))
+  // A program such as `grep -r` can't leave files out, so its folders are checked for any that a rule protects.
   const isHidden = (path: string, { roots }: MemberSpec): boolean =>
     hidden().some((glob) => policy.matchesPath(glob, path, roots, true))
   swarm.provide(sharedPolicy, policy)
   swarm.provide(alwaysRules, kept)
-  swarm.provide(readFilter, isHidden)
 
   swarm.hooks.onInspect.tap(NAME, (call, member) => {
     const isDenied = hidden().length > 0 ? (path: string) => isHidden(path, member) : undefined

@@ -1,18 +1,17 @@
 import { basename, isAbsolute, relative } from 'node:path'
-import { setImmediate } from 'node:timers/promises'
-import { createContext, Script } from 'node:vm'
 import * as z from 'zod'
-import { isInside, type Swarm, type Tool, type ToolContext } from '../../core/index.js'
+import { isInside, type FileSystem, type Swarm, type Tool, type ToolContext } from '../../core/index.js'
 import { compileGlob, splitGlob } from '../../lib/glob/index.js'
-import { readFilter } from '../permission-rules/index.js'
 import { walk } from '../../lib/walk/index.js'
 import { isBinary, MAX_FILE_BYTES } from './file.js'
+import { matchLines, type Matches } from './match-lines.js'
 
 const MAX_FILES = 500
 const MAX_MATCHES = 200
 const MAX_LINE_CHARS = 300
-const REGEX_LIMIT_MS = 1000
 const BATCH_CHARS = 1_000_000
+// How many files are put to the policy in one round trip.
+const BATCH_FILES = 128
 // The `!` that turns a glob round, or else the empty start of the glob.
 const NEGATION = /^(!(?!\())?/
 
@@ -42,7 +41,7 @@ export const globTool = (swarm: Swarm): Tool<z.infer<typeof globInput>> => ({
   describe: ({ pattern, path }) => `Glob ${pattern}${path ? ` in ${path}` : ''}`,
   async run(input, context) {
     const found: string[] = []
-    for await (const path of files(swarm, context, placeOf(swarm, input).rest)) {
+    for await (const path of onlyReadable(context, files(swarm, context, placeOf(swarm, input).rest))) {
       if (found.length === MAX_FILES)
         return `${found.join('\n')}\n[More than ${MAX_FILES} files match. Narrow the pattern.]`
       found.push(shown(context, path))
@@ -60,46 +59,78 @@ export const grepTool = (swarm: Swarm): Tool<z.infer<typeof grepInput>> => ({
   paths: ({ path }) => [path || '.'],
   describe: ({ pattern, path }) => `Grep ${pattern}${path ? ` in ${path}` : ''}`,
   async run({ pattern, glob }, context) {
-    const { fs } = swarm.system
     const regex = pattern.startsWith('(?i)') ? new RegExp(pattern.slice(4), 'i') : new RegExp(pattern)
+    const paths = files(swarm, context, glob && !glob.includes('/') ? glob.replace(NEGATION, '$&**/') : glob)
     const found: string[] = []
-    let batch: [string, string][] = []
-    let size = 0
-    for await (const path of files(
-      swarm,
-      context,
-      glob && !glob.includes('/') ? glob.replace(NEGATION, '$&**/') : glob,
-    )) {
-      // Read in one go, so that hundreds of searches at once hold one descriptor between them.
-      const bytes = await fs.promises
-        .stat(path)
-        .then((stats) => (stats.size > MAX_FILE_BYTES ? undefined : fs.readFileSync(path)))
-        .catch(() => undefined)
-      if (!bytes || isBinary(bytes)) continue
-      batch.push([shown(context, path), new TextDecoder().decode(bytes)])
-      if ((size += bytes.length) < BATCH_CHARS) continue
-      await searchWithinLimit(regex, batch, found)
-      ;[batch, size] = [[], 0]
-      if (found.length > MAX_MATCHES) break
+    for await (const texts of readInBatches(swarm.system.fs, paths)) {
+      const matches = await search(context, regex, texts)
+      // Only files with a match are put to the policy, so its cost does not grow with the repo.
+      for await (const path of onlyReadable(context, matches.keys())) {
+        for (const [number, line] of matches.get(path) ?? []) {
+          if (found.length === MAX_MATCHES)
+            return `${found.join('\n')}\n[More than ${MAX_MATCHES} lines match. Narrow the search.]`
+          found.push(`${shown(context, path)}:${number}:${line.slice(0, MAX_LINE_CHARS)}`)
+        }
+      }
     }
-    await searchWithinLimit(regex, batch, found)
-    if (found.length > MAX_MATCHES) found[MAX_MATCHES] = `[More than ${MAX_MATCHES} lines match. Narrow the search.]`
     return found.join('\n') || 'No line matches.'
   },
 })
 
+async function search({ readable }: ToolContext, regex: RegExp, texts: [string, string][]): Promise<Matches> {
+  let matches = await matchLines(regex, texts, MAX_MATCHES + 1)
+  if (matches) return matches
+  // A file that the member may not read must not fail its search: the failure would tell what the file holds.
+  const allowed = new Set(await readable(texts.map(([path]) => path)))
+  const rest = texts.filter(([path]) => allowed.has(path))
+  if (rest.length < texts.length) matches = await matchLines(regex, rest, MAX_MATCHES + 1)
+  if (!matches)
+    throw new Error('The pattern is too slow. Simplify it: nested repeats such as (a+)+ are the usual cause.')
+  return matches
+}
+
+/** Each text file's path and text. */
+async function* readInBatches(fs: FileSystem, paths: AsyncIterable<string>): AsyncGenerator<[string, string][]> {
+  let batch: [string, string][] = []
+  let size = 0
+  for await (const path of paths) {
+    // Read in one go, so that hundreds of searches at once hold one descriptor between them.
+    const bytes = await fs.promises
+      .stat(path)
+      .then((stats) => (stats.size > MAX_FILE_BYTES ? undefined : fs.readFileSync(path)))
+      .catch(() => undefined)
+    if (!bytes || isBinary(bytes)) continue
+    batch.push([path, new TextDecoder().decode(bytes)])
+    size += bytes.length
+    if (size < BATCH_CHARS) continue
+    yield batch
+    batch = []
+    size = 0
+  }
+  yield batch
+}
+
+/** Leaves out the files that any plugin keeps from `Read`. */
+async function* onlyReadable(
+  { readable }: ToolContext,
+  paths: AsyncIterable<string> | Iterable<string>,
+): AsyncGenerator<string> {
+  const batch: string[] = []
+  for await (const path of paths) if (batch.push(path) === BATCH_FILES) yield* await readable(batch.splice(0))
+  yield* await readable(batch)
+}
+
 async function* files(
   swarm: Swarm,
-  { member, paths: [top = ''], signal }: ToolContext,
+  { paths: [top = ''], signal }: ToolContext,
   glob: string | undefined,
 ): AsyncGenerator<string> {
   const { fs } = swarm.system
   const stats = fs.statSync(top, { throwIfNoEntry: false })
   if (!stats) throw new Error(`${top} does not exist.`)
-  const isHidden = swarm.use(readFilter)
   const matches = glob ? matcherOf(glob) : undefined
   for await (const path of stats.isFile() ? [top] : walk(fs, top, { signal })) {
-    if ((matches?.(relative(top, path) || basename(path)) ?? true) && !isHidden?.(path, member)) yield path
+    if (matches?.(relative(top, path) || basename(path)) ?? true) yield path
   }
 }
 
@@ -111,30 +142,3 @@ function matcherOf(glob: string): (path: string) => boolean {
 
 const shown = ({ member: { cwd } }: ToolContext, path: string): string =>
   isInside(cwd, path) ? relative(cwd, path) : path
-
-let timed: { script: Script; context: { work?: () => void } } | undefined
-let queue = Promise.resolve()
-
-/** A regular expression can take for ever, and would stop the whole host. Only a script's time-out can end one. */
-async function searchWithinLimit(regex: RegExp, batch: [string, string][], found: string[]): Promise<void> {
-  // One search for each turn of the event loop, so that the limits of many do not add up to one long pause.
-  await (queue = queue.then(() => setImmediate()))
-  timed ??= { script: new Script('work()'), context: createContext({}) }
-  timed.context.work = () => {
-    for (const [name, text] of batch) {
-      for (const [index, line] of text.split(/\r?\n/).entries()) {
-        if (found.length > MAX_MATCHES) return
-        if (regex.test(line)) found.push(`${name}:${index + 1}:${line.slice(0, MAX_LINE_CHARS)}`)
-      }
-    }
-  }
-  try {
-    timed.script.runInContext(timed.context, { timeout: REGEX_LIMIT_MS })
-  } catch (cause) {
-    throw new Error('The pattern is too slow. Simplify it: nested repeats such as (a+)+ are the usual cause.', {
-      cause,
-    })
-  } finally {
-    timed.context.work = undefined
-  }
-}

@@ -35,9 +35,11 @@ export function readLine(source: string, fs: FileSystem, cwd: string, home: stri
     doubt: (why) => void (line.doubt ??= why),
     nested(inner) {
       const outer = { text, wrapped }
-      ;[text, wrapped] = [inner, true]
+      text = inner
+      wrapped = true
       isolated(() => visit(parse(inner)))
-      ;({ text, wrapped } = outer)
+      text = outer.text
+      wrapped = outer.wrapped
     },
   }
   const textOf = ({ pos, end }: { pos: number; end: number }): string => text.slice(pos, end)
@@ -73,8 +75,8 @@ export function readLine(source: string, fs: FileSystem, cwd: string, home: stri
       children(node)
       text = outer
     } else if (node.type === 'Command') command(node)
-    else if (node.type === 'Statement')
-      (node.background ? isolated : (work: () => void) => work())(() => children(node))
+    else if (node.type === 'Statement' && node.background) isolated(() => children(node))
+    else if (node.type === 'Statement') children(node)
     else if (node.type === 'Pipeline' && node.commands.length > 1)
       node.commands.reduce<Search[] | undefined>(
         (fed, each) => isolated(() => (each.type === 'Command' ? command(each, fed) : void visit(each))),
