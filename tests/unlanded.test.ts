@@ -45,7 +45,9 @@ test("a stopped member's work stalls its run, and only warns the next goal", asy
     },
   )
 
-  expect(await project.up()).toMatchObject(STALLED)
+  const first = await project.up()
+  expect(first).toMatchObject(STALLED)
+  expect(JSON.stringify(first.events)).toContain('did not land. `swarm diff ann` shows it')
   const next = await project.up('Something else')
   expect(next, next.reason).toMatchObject(DONE)
   expect(JSON.stringify(next.events)).toContain('ann has work from an earlier goal')
@@ -94,6 +96,51 @@ test('a written file that git ignores is named with its rule, also after a resta
     /not completed.*\n- src\/lib\/typed\.js, by the rule \.gitignore:1:lib\/\n- src\/lib\/util\.js/,
   )
   expect(landed(project)).toEqual(['.gitignore', 'src/lib/typed.js', 'src/lib/util.js'])
+})
+
+test.for([[{}], [{ tasks: TASKS }]])(
+  'with no verify, an ignored file is refused once, and then named: %j',
+  async ([list]) => {
+    const steps = list.tasks ? [complete, complete] : []
+    const project = await inRepo(list, { ann: [write('scratch.log'), write('work'), ...steps] })
+
+    const result = await project.up()
+
+    expect(result).toMatchObject(DONE)
+    expect(landed(project)).toEqual(['work'])
+    expect(project.model.told('ann')).toContain('the rest will land without it')
+    const warnings = result.events.filter(({ level }) => level === 'warning').map(({ text }) => text)
+    expect(warnings).toEqual([expect.stringMatching(/did not land.*\n- scratch\.log, by the rule/)])
+  },
+)
+
+test("a stopped member's ignored file is named, and stalls nothing", async () => {
+  const project = await inRepo(
+    { tasks: TASKS },
+    {
+      ann: [call('TaskClaim'), write('scratch.log'), say('STUCK')],
+      lead: [
+        after('STUCK', call('StopTeammate', { name: 'ann' })),
+        after('free again', call('TaskUpdate', { id: '1', status: 'failed' })),
+      ],
+    },
+  )
+
+  const result = await project.up()
+
+  expect(result).toMatchObject(DONE)
+  expect(JSON.stringify(result.events)).toContain('did not land (git ignores scratch.log')
+})
+
+test('an ignored file that was left out stops a later task that has a verify, however often it is tried', async () => {
+  const second = call('TaskUpdate', { id: '2', status: 'completed' })
+  const project = await inRepo(
+    { tasks: [...TASKS, { subject: 'Use', owner: 'ann', verify: 'test -e lib/util.js' }] },
+    { ann: [write('lib/util.js'), write('first'), complete, complete, write('later'), second, second, second] },
+  )
+
+  expect(await project.up()).toMatchObject(STALLED)
+  expect(landed(project)).toEqual(['first'])
 })
 
 test('build output, deleted scratch and an undone edit of an installed file do not hold a landing up', async () => {

@@ -39,6 +39,7 @@ export const taskList = (given: z.input<typeof schema> = {}): Plugin => ({
 
     swarm.provide(tasksService, {
       isBusy: (name) => open?.desk.board.ownedBy(name).some(({ status }) => status === 'in_progress') ?? false,
+      hasVerify: (id) => Boolean((id && checks.get(desk().board.get(id).declared)) || verify),
       verify: async (name) => void (verify && (await mustPass(swarm, name, 'The check', verify))),
       setWorkspaces: (provided) => void (workspaces = provided),
     })

@@ -1,5 +1,5 @@
 import { LEAD, messageOf, USER, type MemberSpec, type Swarm } from '../../core/index.js'
-import { tasksService } from '../../lib/services/tasks.js'
+import { tasksService, type TaskRef } from '../../lib/services/tasks.js'
 import { watchIgnored } from './ignored.js'
 import type { Landing } from './landing.js'
 import { ALL, type Places } from '../../lib/worktree-places.js'
@@ -19,16 +19,11 @@ export function tapHandovers(swarm: Swarm, landing: Landing, places: Places): vo
   const turns = oweUnlanded(swarm, landing, ignored, mayLand)
 
   /** A failure goes back to its author, and the second in a row to the lead too. */
-  async function land(
-    name: string,
-    message: string,
-    verify: () => Promise<void>,
-    onlyIfChanged?: boolean,
-  ): Promise<boolean> {
+  async function land(name: string, message: string, verify: () => Promise<void>, task?: TaskRef): Promise<boolean> {
     try {
-      const forget = await swarm.hold(ignored.refuse(name))
-      const hasLanded = await swarm.hold(landing.land(name, message, verify, onlyIfChanged))
-      forget()
+      const noteLeftOut = await swarm.hold(ignored.refuse(name, swarm.use(tasksService)?.hasVerify(task?.id) ?? false))
+      const hasLanded = await swarm.hold(landing.land(name, message, verify, task === undefined))
+      await noteLeftOut()
       failures.delete(name)
       if (hasLanded) swarm.emit({ type: 'notice', level: 'info', member: name, text: `Landed on ${all}: ${message}` })
       return hasLanded
@@ -48,7 +43,7 @@ export function tapHandovers(swarm: Swarm, landing: Landing, places: Places): vo
     const tasks = swarm.use(tasksService)
     if (!worktreePath || tasks?.isBusy(name)) return undefined
     if (taken.has(name)) return void (await landing.keep(name, `task-${taken.get(name)}`))
-    return land(name, `Changes by ${name}`, async () => tasks?.verify(name), true).then(
+    return land(name, `Changes by ${name}`, async () => tasks?.verify(name)).then(
       () => undefined,
       (error: unknown) => ({ why: messageOf(error), isFinal: (failures.get(name) ?? 0) > 1 }),
     )
@@ -96,9 +91,9 @@ export function tapHandovers(swarm: Swarm, landing: Landing, places: Places): vo
         if (taken.delete(member.name)) await landing.keep(member.name, `task-${id}`)
         return member.worktreePath ? update(member) : undefined
       },
-      async onComplete({ id, subject }, owner, verify) {
+      async onComplete(task, owner, verify) {
         if (!owner.worktreePath) return void (await verify())
-        return (await land(owner.name, `Task ${id}: ${subject}`, verify))
+        return (await land(owner.name, `Task ${task.id}: ${task.subject}`, verify, task))
           ? `Your work has landed on ${all}.`
           : undefined
       },

@@ -70,7 +70,7 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
       const { name } = event.member
       const report = async (): Promise<void> => {
         const branch = await landing.keep(name)
-        const text = `${name} has work that did not land. It stays on ${branch}, in ${places.worktree(name)}.`
+        const text = `${name} has work that did not land. \`swarm diff ${name}\` shows it. It stays on ${branch}, in ${places.worktree(name)}.`
         if (branch) await swarm.send({ to: LEAD, text, delivery: 'silent' }).then(() => notice(text))
       }
       return swarm.hold(report())

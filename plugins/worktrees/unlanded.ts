@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { messageOf, type Owed, type Swarm } from '../../core/index.js'
+import { tasksService } from '../../lib/services/tasks.js'
 import type { Ignored } from './ignored.js'
 import type { Landing } from './landing.js'
 
@@ -35,8 +36,20 @@ export function oweUnlanded(
     try {
       // A member on another machine can't be asked once it has stopped.
       const hidden = await ignored.list(name).catch(() => [])
-      if (hidden.length === 0 && !(await landing.hasUnlanded(name))) return undefined
       const files = hidden.length > 0 ? ` (git ignores ${hidden.join('; ')})` : ''
+      // With no `verify` that could rely on them, ignored files alone are scratch.
+      if (!(await landing.hasUnlanded(name)) && !(files && swarm.use(tasksService)?.hasVerify())) {
+        if (files && open.has(name)) {
+          swarm.emit({
+            type: 'notice',
+            level: 'warning',
+            member: name,
+            text: `${name} wrote files that did not land${files}.`,
+          })
+          set(name, false)
+        }
+        return undefined
+      }
       return `work that has not landed${files}. \`swarm diff ${name}\` shows it. To go on without it, give a new goal`
     } catch (error) {
       return `work that may not have landed (${messageOf(error)}). Try \`swarm diff ${name}\``
