@@ -1,9 +1,17 @@
 import type { Team, TeamConfig, TeamOptions } from './core/index.js'
 import { buildTeam } from './core/internal.js'
+import { addCheck } from './plugins/final-check/index.js'
+import { standardPrompts } from './plugins/prompts/index.js'
 import { standardPlugins } from './plugins/standard.js'
+import { isVirtual, systemWith } from './system/real-system.js'
 
 export * from './core/index.js'
+// In place of core's own, which must be given a system.
+export { findTeam } from './system/find-team.js'
 
 /** Checks a config and applies its plugins, with the standard ones. Nothing is written or started until `run`. */
-export const createTeam = (config: TeamConfig, options?: TeamOptions): Team =>
-  buildTeam(config, standardPlugins(), options)
+export function createTeam(config: TeamConfig, options: TeamOptions = {}): Team {
+  const system = systemWith(options)
+  const plugins = { basePlugins: [standardPrompts()], standardPlugins: standardPlugins() }
+  return buildTeam(config, { system, virtual: isVirtual(system), ...plugins, addCheck }, options)
+}

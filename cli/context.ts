@@ -1,4 +1,5 @@
-import { findTeam, type HostConnection, type VerbContext } from '../core/index.js'
+import { type HostConnection, type VerbContext } from '../core/index.js'
+import { findTeam } from '../system/find-team.js'
 import manifest from '../package.json' with { type: 'json' }
 import { print, printAll } from './exit.js'
 import { hostFor, refuseMembers, requireTeam } from './host.js'

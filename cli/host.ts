@@ -1,4 +1,5 @@
-import { findTeam, SwarmError, type StoredTeam } from '../core/index.js'
+import { SwarmError, type StoredTeam } from '../core/index.js'
+import { findTeam } from '../system/find-team.js'
 import { connectToHost, type HostClient } from '../plugins/control/index.js'
 
 /** Stops a member's shell command from passing for the user. */

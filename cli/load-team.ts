@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path'
 import { defaultHome, projectDir } from '../core/store/layout.js'
-import { createFetch, loadConfig } from '../core/internal.js'
+import { loadConfig } from '../core/internal.js'
+import { createFetch } from '../system/fetch.js'
 import * as swarmup from '../index.js'
 import * as plugins from '../plugins/index.js'
 import * as testing from '../testing/index.js'

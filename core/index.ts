@@ -43,7 +43,7 @@ export type { FileSystem, System } from './system.js'
 export type { Team, TeamOptions } from './team/create.js'
 export type { MemberState, MemberStatus, Result, SwarmEvent, TeamStatus } from './shapes/events.js'
 export type { MemberSpec } from './shapes/spec.js'
-export { findTeam, type StoredTeam } from './team/stored-team.js'
+export { findTeam, type FindTeamOptions, type StoredTeam } from './team/stored-team.js'
 export type { StepUsage, Usage } from './shapes/usage.js'
 export type {
   Commands,
@@ -57,3 +57,5 @@ export type {
   VerbPositional,
   VerbValue,
 } from './plugin/command.js'
+export { prompts, type BriefingFacts, type Prompts } from './plugin/prompts.js'
+export type { RunOptions } from './team/run-options.js'

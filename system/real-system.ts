@@ -11,3 +11,17 @@ export const realSystem: System = {
   run: runProcess,
   identify: identifyProcess,
 }
+
+/** The real system, but for the parts that are given. */
+export function systemWith(given: Partial<System>): System {
+  const {
+    fs = realSystem.fs,
+    env = realSystem.env,
+    fetch = createFetch(env),
+    run = realSystem.run,
+    identify = realSystem.identify,
+  } = given
+  return { fs, env, fetch, run, identify }
+}
+
+export const isVirtual = (system: System): boolean => system.fs.readFileSync !== fs.readFileSync

@@ -73,7 +73,7 @@ function onFileSystem(fs: FileSystem, options: TestTeamOptions): TestTeam {
     model,
     events,
     ran,
-    run: (goal, runOptions) => team.run(goal, { approvals: approver ? 'wait' : 'deny', ...runOptions }),
+    run: (goal, given) => team.run(goal, { ...given, approvals: given?.approvals ?? (approver ? 'wait' : 'deny') }),
     read: (path) => (fs.existsSync(resolve(ROOT, path)) ? fs.readFileSync(resolve(ROOT, path), 'utf8') : undefined),
     restart: async (changes) => onFileSystem(fs, { ...options, scripts: {}, ...changes }),
   }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { findTeam } from '../core/index.js'
+import { findTeam } from '../system/find-team.js'
 import { storedTasks } from '../plugins/tasks/index.js'
 import { ALL, BUILDER, MOVES, trapGit, userOf } from './support/git-soak.js'
 import { createProject, until } from './support/project.js'

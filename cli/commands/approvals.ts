@@ -1,4 +1,5 @@
-import { findTeam, printable, userName, type Answer, type PermissionRequest } from '../../core/index.js'
+import { printable, userName, type Answer, type PermissionRequest } from '../../core/index.js'
+import { findTeam } from '../../system/find-team.js'
 import { connectToHost } from '../../plugins/control/index.js'
 import { print } from '../exit.js'
 import { hostFor, unlessDisconnected } from '../host.js'

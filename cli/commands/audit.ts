@@ -1,4 +1,5 @@
-import { findTeam, type AuditEntry } from '../../core/index.js'
+import { type AuditEntry } from '../../core/index.js'
+import { findTeam } from '../../system/find-team.js'
 import { printAll } from '../exit.js'
 import { oneLine } from '../../lib/table/index.js'
 

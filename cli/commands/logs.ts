@@ -1,4 +1,5 @@
-import { findTeam, printable, type HistoryEntry, type StoredTeam } from '../../core/index.js'
+import { printable, type HistoryEntry, type StoredTeam } from '../../core/index.js'
+import { findTeam } from '../../system/find-team.js'
 import { entryItems } from '../../plugins/approval-cli/index.js'
 import { connectToHost, type HostClient } from '../../plugins/control/index.js'
 import { printAll } from '../exit.js'

@@ -1,7 +1,8 @@
 import { constants } from 'node:os'
 import { Writable } from 'node:stream'
 import { resolveConfig } from '../../core/team/resolve-config.js'
-import { findTeam, messageOf, printable, SwarmError } from '../../core/index.js'
+import { messageOf, printable, SwarmError } from '../../core/index.js'
+import { findTeam } from '../../system/find-team.js'
 import type { MemberSpec, Plugin, Swarm, Team, Tool, ToolInfo } from '../../core/index.js'
 import { infoOf, toolsFor } from '../../core/plugin/tool.js'
 import manifest from '../../package.json' with { type: 'json' }

@@ -1,4 +1,5 @@
-import { findTeam, type TeamStatus } from '../../core/index.js'
+import { type TeamStatus } from '../../core/index.js'
+import { findTeam } from '../../system/find-team.js'
 import { connectToHost } from '../../plugins/control/index.js'
 import { print } from '../exit.js'
 import { unlessDisconnected } from '../host.js'

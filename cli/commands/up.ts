@@ -2,7 +2,6 @@ import { constants } from 'node:os'
 import { codeOf } from '../../core/errors.js'
 import { messageOf, type RunStatus, type Team } from '../../core/index.js'
 import { ownerOf } from '../../core/store/project-file.js'
-import { addCheck } from '../check.js'
 import { detach, reportStart } from '../detach.js'
 import { print, UsageError } from '../exit.js'
 import { printEvents, reserveStdout } from '../json-events.js'
@@ -75,13 +74,12 @@ async function launch(team: Team, args: UpArgs, isTerminal: boolean): Promise<nu
     return detach(team, [...flags, '--', goal], json)
   }
   if (args.reportStart) reportStart(team)
-  if (check) addCheck(team, check)
   if (json) printEvents(team)
   team.hooks.onRun.tap('verbs', async () => {
     for (const text of await clashesOf(team)) team.emit({ type: 'notice', level: 'warning', text })
   })
   const signalled = stopOnSignals(team)
-  const result = await team.run(goal, { fresh, approvals, stay: args.stay ?? isTerminal })
+  const result = await team.run(goal, { fresh, check: check || undefined, approvals, stay: args.stay ?? isTerminal })
   print(json ? JSON.stringify(result) : summary(result))
   return signalled() ?? EXIT_CODES[result.status]
 }

@@ -111,6 +111,8 @@ export interface Swarm {
     add<Input extends Record<string, unknown>>(tool: Tool<Input>): void
     /** The tools added so far. A plugin may add more until its `onStart` tap is over. */
     list(): Tool[]
+    /** Says that tools with such names may be added at `onStart`, so that `team.check` can judge their calls before then. */
+    expect(matches: (name: string) => boolean): void
   }
   readonly backends: { add(backend: Backend): void }
   readonly agents: {

@@ -36,7 +36,11 @@ export function createSwarm(host: Host): Swarm {
     system,
     secrets,
     hooks,
-    tools: { add: (tool) => addTool(host, tool as unknown as Tool), list: () => [...host.tools.values()] },
+    tools: {
+      add: (tool) => addTool(host, tool as unknown as Tool),
+      list: () => [...host.tools.values()],
+      expect: (matches) => void host.expectedTools.push(matches),
+    },
     backends: { add: (backend) => register(host.backends, 'backend', backend) },
     agents: { add: (agent) => register(host.agents, 'agent', agent), get: (agent) => host.agents.get(agent) },
     commands: {

@@ -7,9 +7,7 @@ import { resolveConfig } from './resolve-config.js'
 import { codeOf, messageOf, SwarmError } from '../errors.js'
 import { createHooks, notify } from '../plugin/hooks.js'
 import type { HostOptions, Plugin, Swarm } from '../plugin/swarm.js'
-import { createFetch } from '../../system/fetch.js'
 import { proxyPasswords } from '../proxy-settings.js'
-import { realSystem } from '../../system/real-system.js'
 import { resolvePath } from '../runtime/paths.js'
 import { newController } from '../runtime/serve.js'
 import { createSecrets } from '../secrets.js'
@@ -27,7 +25,9 @@ import type { Host } from './host.js'
 import { start } from './lifecycle.js'
 import { declaredSpecs } from './open.js'
 import { watchQuiet } from './quiet.js'
-import { Ending, runTeam, type RunOptions } from './run.js'
+import { Ending, runTeam } from './run.js'
+import { runOptions, type RunOptions } from './run-options.js'
+import { parseOptions } from '../options.js'
 import type { MemberSpec } from '../shapes/spec.js'
 import { wake } from './turns.js'
 
@@ -51,10 +51,24 @@ export interface TeamOptions extends Partial<System>, Partial<Pick<HostOptions, 
   movedFrom?: string
 }
 
+/** What the package entry adds to core, which knows neither the real machine nor any plugin. */
+export interface Surroundings {
+  system: System
+  /** The filesystem is not the real one. */
+  virtual: boolean
+  /** Applied first, whatever the config says. */
+  basePlugins: Plugin[]
+  /** Applied unless the config replaces them or turns them off. */
+  standardPlugins: Plugin[]
+  /** Carries out `run`'s `check`. */
+  addCheck(team: Team, command: string): void
+}
+
 /** Checks a config and applies its plugins. Nothing is written or started until `run`. */
-export function buildTeam(config: unknown, standard: Plugin[], options: TeamOptions = {}): Team {
+export function buildTeam(config: unknown, surroundings: Surroundings, options: TeamOptions = {}): Team {
   let applying: string | undefined
-  const host = createHost(resolveConfig(config, standard, options.configFiles?.[0]), options, () => applying)
+  const resolved = resolveConfig(config, surroundings.standardPlugins, options.configFiles?.[0])
+  const host = createHost(resolved, surroundings, options, () => applying)
   const { swarm } = host
   for (const agent of host.config.agents) {
     const { name, probe } = agent
@@ -65,7 +79,7 @@ export function buildTeam(config: unknown, standard: Plugin[], options: TeamOpti
     throw new SwarmError('CONFIG', `${plugin.name}: ${messageOf(cause)}`, { cause })
   }
   host.applied = Promise.all(
-    host.config.plugins.map((plugin) => {
+    [...surroundings.basePlugins, ...host.config.plugins].map((plugin) => {
       applying = plugin.name
       try {
         return Promise.resolve(plugin.apply(swarm)).catch((error: unknown) => refuse(plugin, error))
@@ -77,23 +91,32 @@ export function buildTeam(config: unknown, standard: Plugin[], options: TeamOpti
     }),
   )
   host.applied.catch(ignore)
-  return {
+  const team: Team = {
     ...swarm,
-    run: (goal, runOptions = {}) => runTeam(host, goal, runOptions),
+    async run(goal, given = {}) {
+      if (typeof (goal ?? '') !== 'string')
+        throw new SwarmError(
+          'CONFIG',
+          'The goal must be a text. To resume with options, write run(undefined, options).',
+        )
+      const parsed = parseOptions('run', runOptions, given)
+      if (parsed.check && host.phase === 'new') surroundings.addCheck(team, parsed.check)
+      return runTeam(host, goal, parsed)
+    },
     check: (tool, input, checkOptions = {}) => checkCall(host, tool, input, checkOptions),
     recheck: (request) => recheck(host, request),
     diagnose: () => host.applied.then(() => declaredSpecs(host)),
   }
+  return team
 }
 
-function createHost(config: Host['config'], given: TeamOptions, applying: () => string | undefined): Host {
-  const {
-    fs = realSystem.fs,
-    env = realSystem.env,
-    fetch = createFetch(env),
-    run = realSystem.run,
-    identify = realSystem.identify,
-  } = given
+function createHost(
+  config: Host['config'],
+  { system, virtual }: Surroundings,
+  given: TeamOptions,
+  applying: () => string | undefined,
+): Host {
+  const { fs, env } = system
   const root = resolvePath(fs, '/', resolve(given.cwd ?? '.'))
   const home = resolvePath(fs, '/', resolve(given.home ?? defaultHome(env)))
   const nameIn = (folder: string): string => slug(config.name ?? basename(folder)) || 'team'
@@ -106,7 +129,6 @@ function createHost(config: Host['config'], given: TeamOptions, applying: () => 
   const warn = (text: string): void => host.emit({ type: 'notice', level: 'warning', text })
   const disk = createDisk({ fs, redact: secrets.redact, warn }, (error) => host.end('failed', error.message))
   const failTeam = (error: unknown): void => void (codeOf(error) === 'ENDED' || host.end('failed', messageOf(error)))
-  const virtual = fs.readFileSync !== realSystem.fs.readFileSync
 
   // `file` and `userMail` are set when the team's state is opened, and the others below.
   const parts: Omit<Host, 'file' | 'userMail' | 'queue' | 'stir' | 'swarm'> = {
@@ -118,9 +140,10 @@ function createHost(config: Host['config'], given: TeamOptions, applying: () => 
     secrets,
     disk,
     options: { approvals: 'deny', stay: false, ui: given.ui ?? 'none', configFiles: given.configFiles ?? [], virtual },
-    system: { fs, env, fetch, run, identify },
+    system,
     hooks: createHooks({ applying, warn, needsNoPermission: (request) => needsNoPermission(host, request) }),
     tools: new Map(),
+    expectedTools: [],
     backends: new Map(),
     agents: new Map(),
     commands: new Map(),

@@ -44,9 +44,9 @@ export async function checkCall(
   )
 }
 
-/** Only a running server can list its tools. Until then, the name is all that a policy needs. */
+/** Until a tool that a plugin expects has been added, the name is all that a policy needs. */
 function standIn(host: Host, name: string): Tool | undefined {
-  if (host.phase !== 'new' || !/^mcp__[\w-]+__[\w-]+$/.test(name)) return undefined
+  if (host.phase !== 'new' || !host.expectedTools.some((matches) => matches(name))) return undefined
   return { name, description: '', input: z.record(z.string(), z.unknown()), run: () => '' }
 }
 

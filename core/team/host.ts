@@ -40,6 +40,8 @@ export interface Host {
   swarm: Swarm
   hooks: Hooks
   tools: Map<string, Tool>
+  /** Tests for the names of tools that are added only at `onStart`. */
+  expectedTools: ((name: string) => boolean)[]
   backends: Map<string, Backend>
   agents: Map<string, AgentDefinition>
   commands: Map<string, Verb | PluginCommand>

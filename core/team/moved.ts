@@ -26,12 +26,3 @@ export async function settleMove(host: Host, goal: string | undefined, fresh: bo
       'To start a new team, and leave that one as it is, add --fresh.',
   )
 }
-
-/** Members' histories are full of the old paths. */
-export function tellOfMove({ file: { movedFrom }, instructions }: Host): void {
-  if (movedFrom === undefined) return
-  instructions.push(
-    ({ cwd }) =>
-      `The project has moved from ${movedFrom}. Absolute paths from before the move are out of date: you now work in ${cwd}.`,
-  )
-}

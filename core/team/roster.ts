@@ -11,7 +11,7 @@ import { callHook } from '../plugin/hooks.js'
 import { sizeOf } from '../store/lines.js'
 import type { MemberRecord } from '../store/team-file.js'
 import type { Host } from './host.js'
-import { describeMember } from './instructions.js'
+import { promptsOf } from './instructions.js'
 import { closeCalls, writeEnd, writeSummary } from './journal.js'
 import { start, stop } from './lifecycle.js'
 import { changed, hasEnded, openMember, type Member } from './member.js'
@@ -88,7 +88,7 @@ export async function spawn(host: Host, given: MemberInput, by = USER): Promise<
   member.restarts = 0
   member.record.ended = undefined
   saveTeam(host)
-  announce(host, member, describeMember(member, ' has joined the team'), by)
+  announce(host, member, promptsOf(host).joined(member.spec), by)
   if (host.phase === 'running' && !member.stopping) await start(host, member)
   await member.stopping
   if (hasEnded(member))

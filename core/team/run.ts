@@ -5,7 +5,6 @@ import { messageOf, SwarmError } from '../errors.js'
 import { STOP_GRACE_MS } from '../limits.js'
 import { checkSize } from '../mail/post.js'
 import { callHook } from '../plugin/hooks.js'
-import type { HostOptions } from '../plugin/swarm.js'
 import { textOf } from '../shapes/entry.js'
 import { lockTeam } from '../store/host-lock.js'
 import { claimName, recordTeamName } from '../store/project-file.js'
@@ -16,15 +15,11 @@ import type { Result } from '../shapes/events.js'
 import type { Host } from './host.js'
 import { halt, start } from './lifecycle.js'
 import { findMember, hasEnded, statusOf } from './member.js'
-import { settleMove, tellOfMove } from './moved.js'
+import { settleMove } from './moved.js'
 import { beginRun, checkToolNames, chooseRun, declaredSpecs, openRoster } from './open.js'
+import type { RunOptions } from './run-options.js'
 import { totalUsage } from './status.js'
 import { openTeamFile, saveTeam } from './team-state.js'
-
-export interface RunOptions extends Partial<Pick<HostOptions, 'approvals' | 'stay'>> {
-  /** Forgets histories, mail and tasks first. */
-  fresh?: boolean
-}
 
 /** What `host.end` aborts the host's signal with. */
 export class Ending extends SwarmError {
@@ -42,7 +37,7 @@ const KEEP_ALIVE_MS = 2 ** 30
 export async function runTeam(
   host: Host,
   given: string | undefined,
-  { fresh = false, ...options }: RunOptions,
+  { fresh = false, signal, ...options }: RunOptions,
 ): Promise<Result> {
   if (host.phase !== 'new') throw new SwarmError('ALREADY_RUN', 'A team object runs once. Create another to resume.')
   const goal = given?.trim() ? host.secrets.redact(given) : undefined
@@ -59,9 +54,11 @@ export async function runTeam(
   // A team that waits for a person may have no other handle open.
   const keepAlive = setInterval(() => {}, KEEP_ALIVE_MS)
   const warn = (error: unknown): void => host.emit({ type: 'notice', level: 'warning', text: messageOf(error) })
+  const stop = (): void => host.end('stopped')
+  signal?.addEventListener('abort', stop)
   try {
+    if (signal?.aborted) stop()
     openTeamFile(host, fresh)
-    tellOfMove(host)
     recordTeamName(host.disk, host.paths, host.wantedName, host.name)
     const storedRun = host.file.run
     const resumed = storedRun.number > 0
@@ -84,6 +81,7 @@ export async function runTeam(
     if (!host.signal.aborted) await work(host)
     return await finish(host)
   } finally {
+    signal?.removeEventListener('abort', stop)
     host.end('failed')
     await runCleanUps(cleanUps, warn)
     host.phase = 'ended'

@@ -4,7 +4,6 @@ import { readPending } from '../approvals/request-files.js'
 import { auditEntry, type AuditEntry, type PermissionRequest } from '../shapes/request.js'
 import { nameKey } from '../shapes/names.js'
 import { SwarmError } from '../errors.js'
-import { realSystem } from '../../system/real-system.js'
 import { resolvePath } from '../runtime/paths.js'
 import { createDisk } from '../store/disk.js'
 import { lockTeam, runningHost } from '../store/host-lock.js'
@@ -35,12 +34,18 @@ export interface StoredTeam {
   delete(): Promise<void>
 }
 
+/** Where to look for a stored team. */
+export interface FindTeamOptions {
+  /** A folder in the project. Default: the current one. */
+  cwd?: string
+  /** Where state is kept. Default: `$SWARM_HOME`, or `~/.swarm`. */
+  home?: string
+  /** Default: the real one. A plugin passes `swarm.system`. */
+  system?: System
+}
+
 /** The team that last ran in the project at or above `cwd`. */
-export function findTeam({
-  cwd = '.',
-  home,
-  system = realSystem,
-}: { cwd?: string; home?: string; system?: System } = {}): StoredTeam | undefined {
+export function findTeam({ cwd = '.', home, system }: FindTeamOptions & { system: System }): StoredTeam | undefined {
   const { fs } = system
   const homeDir = resolvePath(fs, '/', resolve(home ?? defaultHome(system.env)))
   for (let root = resolvePath(fs, '/', resolve(cwd)); ; root = dirname(root)) {

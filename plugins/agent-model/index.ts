@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { options, parseOptions, type Plugin } from '../../core/index.js'
+import { options, parseOptions, SwarmError, type Plugin } from '../../core/index.js'
 import type { Server } from './call.js'
 import { Context } from './context.js'
 import { AGENT, createGate, PROVEN_MODEL } from './gate.js'
@@ -22,6 +22,11 @@ const schema = options({
 export const modelAgent = (given: z.input<typeof schema> = {}): Plugin => ({
   name: 'agent-model',
   apply(swarm) {
+    if (swarm.agents.get(AGENT))
+      throw new SwarmError(
+        'CONFIG',
+        'modelAgent() is listed twice, or another plugin adds an agent named "model". Keep one, with all your `providers`.',
+      )
     const { providers, idleTimeoutMs } = parseOptions('modelAgent', schema, given)
     const models = createModels(swarm, providers)
     const placeFor = createPlaces(Math.max(swarm.config.maxConcurrentCalls, LEAST_PLACES))

@@ -8,7 +8,7 @@ const ENTRIES_A_TURN = 100
 
 /** The newest decisions that hold every word of the filter. It reads in turns, so that a long log never stalls the team. */
 export async function searchAudit(swarm: Swarm, filter: string, signal: AbortSignal): Promise<AuditPage> {
-  const team = findTeam({ cwd: swarm.paths.root, home: swarm.paths.home })
+  const team = findTeam({ cwd: swarm.paths.root, home: swarm.paths.home, system: swarm.system })
   if (team?.name !== swarm.name)
     throw new SwarmError(
       'OTHER_TEAM',

@@ -48,6 +48,8 @@ function install(swarm: Swarm): Policy {
     hidden().some((glob) => policy.matchesPath(glob, path, roots, true))
   swarm.provide(sharedPolicy, policy)
   swarm.provide(alwaysRules, kept)
+  // A rule for an MCP tool can be tried by name, with no server running.
+  swarm.tools.expect((name) => /^mcp__[\w-]+__[\w-]+$/.test(name))
 
   swarm.hooks.onInspect.tap(NAME, (call, member) => {
     const isDenied = hidden().length > 0 ? (path: string) => isHidden(path, member) : undefined

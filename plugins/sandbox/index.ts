@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import * as z from 'zod'
-import { options, parseOptions, SwarmError, type MemberSpec, type Plugin } from '../../core/index.js'
+import { options, parseOptions, SwarmError, type MemberSpec, type Plugin, type Service } from '../../core/index.js'
 import { memberSandbox, type Contain } from './member.js'
 import { probe } from './probe.js'
 
@@ -12,6 +12,8 @@ const domain = z
     error: ({ input }) => `"${input}" is not a domain. Write "example.com", "*.example.com" or "example.com:443".`,
   })
 
+const applied: Service<true> = { name: 'sandbox' }
+
 const INSTRUCTIONS =
   'Your commands run in a sandbox. They write only in your workspace and $TMPDIR, not in /tmp, and may wait for a person when they connect to a new host. Each has its own localhost and its processes end with it, so start a server and its client in one command.'
 
@@ -19,6 +21,10 @@ const INSTRUCTIONS =
 export const sandbox = (given: { allowDomains?: string[]; except?: string[] } = {}): Plugin => ({
   name: 'sandbox',
   apply(swarm) {
+    // Combined, one's `except` or `allowDomains` would quietly loosen the other.
+    if (swarm.use(applied))
+      throw new SwarmError('CONFIG', 'sandbox() is listed twice. Keep one, with all your `allowDomains` and `except`.')
+    swarm.provide(applied, true)
     // Only declared names: otherwise the lead could spawn a teammate under a free one, and it would run uncontained.
     const declared = z.enum(swarm.config.members.map(({ name }) => name))
     const schema = options({ allowDomains: z.array(domain).default([]), except: z.array(declared).default([]) })

@@ -17,6 +17,7 @@ export const mcpTools = (given: z.input<typeof schema>): Plugin => ({
     swarm.provide(mcpServers, Object.keys(servers))
 
     for (const [name, options] of Object.entries(servers)) {
+      swarm.tools.expect((tool) => tool.startsWith(`mcp__${name}__`))
       for (const key of keysOf(options)) swarm.secrets.add(key)
       swarm.checks.add({
         name: 'mcp',

@@ -1,8 +1,8 @@
-import { LEAD, messageOf, type Team } from '../core/index.js'
-import { mustPass } from '../lib/must-pass.js'
-import { landedResult } from '../plugins/worktrees/index.js'
+import { LEAD, messageOf, type Team } from '../../core/index.js'
+import { mustPass } from '../../lib/must-pass.js'
+import { landedResult } from '../worktrees/index.js'
 
-/** `up --check`: runs a command on the landed result when the team is quiet. The first failure goes back to the lead. */
+/** `run`'s `check`, and so `up --check`: runs a command on the landed result when the team is quiet. The first failure goes back to the lead. */
 export function addCheck(team: Team, command: string): void {
   let hasFailed = false
   team.hooks.onQuiet.tap('--check', async (quiet) => {
