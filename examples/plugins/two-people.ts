@@ -1,7 +1,8 @@
 import type { PermissionRequest, Plugin } from 'swarmup'
+import { touchedFiles } from 'swarmup/plugins'
 
-const isMigration = ({ access, paths }: PermissionRequest): boolean =>
-  access !== 'read' && paths.some((path) => path.split('/').includes('migrations'))
+const isMigration = (request: PermissionRequest): boolean =>
+  touchedFiles(request).writes.some((path) => path.split('/').includes('migrations'))
 
 /** A change to a migration needs two different people to approve it. One can reject it. */
 export const twoPeople = (): Plugin => ({
