@@ -1,6 +1,6 @@
 import { SwarmError, type StoredTeam } from '../core/index.js'
 import { findTeam } from '../system/find-team.js'
-import { connectToHost, type HostClient } from '../plugins/control/index.js'
+import { connectToHost, type HostClient } from '../lib/host/client.js'
 
 /** Stops a member's shell command from passing for the user. */
 export function refuseMembers(verb: string): void {

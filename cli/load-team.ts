@@ -11,30 +11,28 @@ interface Loading extends Pick<swarmup.TeamOptions, 'ui' | 'home' | 'movedFrom'>
   file?: string
   /** Team keys from the command line. */
   overrides?: Record<string, unknown>
-  /** Changes the config, which is not yet checked. `source` is its file. */
-  adapt?(config: swarmup.TeamConfig, source?: string): swarmup.TeamConfig
 }
 
 const nodeFetch = fetch
 
 /** Executes the project's config. The team is not started. */
-export async function loadTeam({ file, overrides = {}, adapt, ...options }: Loading = {}): Promise<swarmup.Team> {
+export async function loadTeam({ file, overrides = {}, ...options }: Loading = {}): Promise<swarmup.Team> {
   // Users' model objects call the global fetch. This process is ours, so theirs goes the way that ours does.
   globalThis.fetch = createFetch(process.env, nodeFetch)
   const modules = { swarmup, 'swarmup/plugins': plugins, 'swarmup/testing': testing }
   const { config, root, files } = await loadConfig({ cwd: process.cwd(), file, modules })
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined)
   const merged: swarmup.TeamConfig = given.length > 0 ? { ...Object(config), ...Object.fromEntries(given) } : config
-  return swarmup.createTeam(adapt?.(merged, files[0]) ?? merged, { ...options, cwd: root, configFiles: files })
+  return swarmup.createTeam(merged, { ...options, cwd: root, configFiles: files })
 }
 
 /** `loadTeam` of a verb's context. */
 export async function loadForVerb(options: swarmup.LoadTeamOptions = {}): Promise<swarmup.Team> {
-  const { file, overrides, adapt, stateFolder } = options
+  const { file, overrides, stateFolder } = options
   if (options.reserveStdout) reserveStdout()
   const top = defaultHome(process.env)
   const home = stateFolder && join(top, stateFolder, basename(projectDir(top, process.cwd())))
-  const team = await loadTeam({ file, overrides, adapt, home })
+  const team = await loadTeam({ file, overrides, home })
   // It resolves once every plugin has been applied.
   await team.commands.all()
   return team

@@ -5,7 +5,7 @@ import * as z from 'zod'
 import { findTeam } from '../system/find-team.js'
 import { createTeam } from '../index.js'
 import { hostMethods } from '../lib/services/host-methods.js'
-import { connectToHost } from '../plugins/control/index.js'
+import { connectToHost } from '../lib/host/client.js'
 import { ADDRESS, address, socketPath } from '../lib/host/protocol.js'
 import { KEY, scratch, until } from './support/project.js'
 

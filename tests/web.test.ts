@@ -115,3 +115,15 @@ test('only the link opens it, a taken port is no failure, and a member can not a
   expect((await project.swarm('web')).stdout).toBe(link)
   expect((await project.start(['web'], { env: { ...project.env, SWARM_MEMBER: 'coder@crew' } })).exitCode).toBe(2)
 })
+
+test('a request’s topic is shown, as text', async (context) => {
+  const request = "{ kind: 'permission', topic: '<b>deploy', toolName: 'Ship', toolUseId: '1', description: 'Ship it', input }"
+  const { page } = await open(context, {
+    scripts: { lead: [bash('touch a')] },
+    plugins: [
+      `{ name: 'x', apply: (swarm) => swarm.hooks.onPermissionRequest.tap('x', async ({ workerName, input }) => void (await swarm.approvals.ask(workerName, ${request}))) }`,
+    ],
+  })
+
+  expect(await page.locator('h3 .topic').textContent()).toBe('<b>deploy')
+})

@@ -1,6 +1,6 @@
 import { printable, userName, type Answer, type PermissionRequest } from '../../core/index.js'
 import { findTeam } from '../../system/find-team.js'
-import { connectToHost } from '../../plugins/control/index.js'
+import { connectToHost } from '../../lib/host/client.js'
 import { print } from '../exit.js'
 import { hostFor, unlessDisconnected } from '../host.js'
 import { indent, oneLine } from '../../lib/table/index.js'
@@ -19,9 +19,9 @@ export async function approvals({ json }: { json?: boolean }): Promise<void> {
 }
 
 /** Every line that a member wrote is marked, so that none can pose as a reason, a rule or another request. */
-function describe({ id, workerName, toolName, description, detail, reason, rules = [] }: PermissionRequest): string {
+function describe({ id, workerName, toolName, topic, description, detail, reason, rules = [] }: PermissionRequest): string {
   return [
-    `┌ ${id}: ${oneLine(workerName)} wants ${oneLine(toolName)}`,
+    `┌ ${id}: ${oneLine(workerName)} wants ${oneLine(toolName)}${topic ? ` [${oneLine(topic)}]` : ''}`,
     printable([description, detail].filter(Boolean).join('\n')).replace(/^/gm, '│ '),
     reason && `├ Why it is asked: ${oneLine(reason)}`,
     ...rules.map((rule) => `├ --always would add: ${oneLine(rule)}`),

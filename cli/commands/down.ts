@@ -1,9 +1,7 @@
-import fs from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { printable, SwarmError, type StoredTeam } from '../../core/index.js'
+import { printable, SwarmError } from '../../core/index.js'
 import { identifyProcess } from '../../system/identify.js'
-import { removeStaleSocket } from '../../plugins/control/index.js'
-import { placesOf } from '../../plugins/worktrees/index.js'
+import { removeTeam } from '../../lib/host/remove-team.js'
 import { print } from '../exit.js'
 import { hostFor, refuseMembers, requireTeam, unlessDisconnected } from '../host.js'
 
@@ -34,20 +32,4 @@ async function becomes(isSo: () => Promise<boolean>, withinMs: number): Promise<
 export async function deleteTeam(): Promise<void> {
   refuseMembers('delete')
   for (const line of await removeTeam(requireTeam())) print(printable(line))
-}
-
-/** Returns the lines that say what went and what stays. */
-export async function removeTeam(team: StoredTeam): Promise<string[]> {
-  if ((await team.hostPid()) !== undefined)
-    throw new SwarmError('ALREADY_RUNNING', `Team ${team.name} is running. End it with \`swarm down\` first.`)
-  removeStaleSocket(team)
-  await team.delete()
-  const lines = [
-    `Deleted team ${team.name}: its histories, mail, tasks, approvals and audit log.`,
-    `Memory and worktrees stay. The project's state is in ${team.paths.project}.`,
-  ]
-  const { folder, branch } = placesOf(fs, team.name, team.paths)
-  if (fs.existsSync(folder))
-    lines.push(`Its worktrees are in ${folder}, on the branches ${branch('*')}. \`git worktree remove\` removes one.`)
-  return lines
 }

@@ -2,7 +2,6 @@ import type { Verb } from '../../core/index.js'
 import { config, defineVerb, flag, json, lazy, text } from '../../lib/verb/index.js'
 import { standardVerbs } from '../../plugins/standard-verbs.js'
 import { firstWord } from '../parse.js'
-import { memoryVerbs } from './memory-verbs.js'
 import { policyVerbs } from './policy-verbs.js'
 import { steeringVerbs } from './running.js'
 
@@ -54,28 +53,11 @@ export const verbs: Verb[] = [
   }),
   ...policyVerbs,
   ...standardVerbs,
-  ...memoryVerbs,
   defineVerb({
     name: 'doctor',
     description: 'Check the config, keys and programs',
     options: { config, json },
     run: lazy(async () => (await import('./doctor.js')).doctor),
-  }),
-  defineVerb({
-    name: 'mcp',
-    description: 'Serve MCP on stdio, so that your own assistant leads the team',
-    options: { config },
-    run: lazy(async () => (await import('./mcp.js')).mcp),
-  }),
-  defineVerb({
-    name: 'node',
-    description: 'Run members for a team whose host is on another machine',
-    options: {
-      config,
-      name: text("What `swarm status` calls it. Default: this machine's name"),
-      capacity: { type: 'number', default: 8, description: 'How many members it takes' },
-    },
-    run: lazy(async () => (await import('./node.js')).node),
   }),
 ]
 

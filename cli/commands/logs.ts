@@ -1,7 +1,7 @@
 import { printable, type HistoryEntry, type StoredTeam } from '../../core/index.js'
 import { findTeam } from '../../system/find-team.js'
-import { entryItems } from '../../plugins/approval-cli/index.js'
-import { connectToHost, type HostClient } from '../../plugins/control/index.js'
+import { entryItems } from '../../lib/feed/entries.js'
+import { connectToHost, type HostClient } from '../../lib/host/client.js'
 import { printAll } from '../exit.js'
 import { requireTeam, unlessDisconnected } from '../host.js'
 
@@ -35,7 +35,10 @@ async function watchMembers(host: HostClient): Promise<AsyncIterable<string[]>> 
   const active = new Set<string>()
   let isOpen = true
   let wake = (): void => {}
-  void host.closed.then(() => ((isOpen = false), wake()))
+  void host.closed.then(() => {
+isOpen = false
+wake()
+})
   await host
     .watch((event) => {
       if (event.type === 'member_changed') active.add(event.member.name)

@@ -25,10 +25,4 @@ export const policyVerbs = [
     options: { log: text("An audit log. Default: the team's"), strict: flag('Exit 1 if any changes'), config, json },
     run: lazy(async () => (await import('./policy.js')).replay),
   }),
-  defineVerb({
-    name: 'policy always',
-    description: 'List the rules that "always" added, or take one back',
-    options: { revoke: text('The rule to take back'), config, json },
-    run: lazy(async () => (await import('./policy.js')).always),
-  }),
 ]

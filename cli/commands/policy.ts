@@ -1,21 +1,15 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { userName, type AuditEntry, type Decision, type Mode, type Team } from '../../core/index.js'
+import { type AuditEntry, type Decision, type Mode, type Team, type VerbContext } from '../../core/index.js'
 import { auditEntry, auditPath, readLog } from '../../core/internal.js'
-import { alwaysRules } from '../../plugins/permission-rules/index.js'
 import { mcpServers } from '../../plugins/tools-mcp/index.js'
 import { print, printAll, UsageError } from '../exit.js'
-import { refuseMembers } from '../host.js'
-import { reserveStdout } from '../json-events.js'
-import { loadTeam } from '../load-team.js'
-import { oneLine, table } from '../../lib/table/index.js'
+import { oneLine } from '../../lib/table/index.js'
 
 interface Common {
   config?: string
   json?: boolean
 }
-
-const load = ({ config }: Common): Promise<Team> => (reserveStdout(), loadTeam({ file: config }))
 
 const INPUTS = new Map<string, (arg: string) => Record<string, unknown>>([
   ['Bash', (command) => ({ command })],
@@ -44,12 +38,12 @@ function checkServer(team: Team, tool: string): void {
     throw new UsageError(`No MCP server is named "${server}". The config has: ${servers.join(', ') || 'none'}.`)
 }
 
-export async function check(args: Common & { tool: string; arg?: string; as?: string; mode?: Mode }): Promise<void> {
+export async function check(args: Common & { tool: string; arg?: string; as?: string; mode?: Mode }, { loadTeam }: VerbContext): Promise<void> {
   const { tool, arg, as, mode } = args
   if (arg === undefined && INPUTS.has(tool))
     throw new UsageError(`Name what ${tool} would get: swarm policy check ${tool} ARG`)
   const input = inputOf(tool, arg)
-  const team = await load(args)
+  const team = await loadTeam({ file: args.config, reserveStdout: true })
   const decision = await team.check(tool, input, { as, mode })
   checkServer(team, tool)
   const { behavior, decidedBy, reason = '', rules = [] } = decision
@@ -58,8 +52,8 @@ export async function check(args: Common & { tool: string; arg?: string; as?: st
   print(lines.filter(Boolean).map(oneLine).join('\n'))
 }
 
-export async function replay(args: Common & { log?: string; strict?: boolean }): Promise<number> {
-  const team = await load(args)
+export async function replay(args: Common & { log?: string; strict?: boolean }, { loadTeam }: VerbContext): Promise<number> {
+  const team = await loadTeam({ file: args.config, reserveStdout: true })
   const path = args.log ? resolve(args.log) : auditPath(team.paths)
   if (!existsSync(path)) throw new UsageError(`There is no audit log at ${path}. Name one with --log.`)
   let [total, changes] = [0, 0]
@@ -86,22 +80,3 @@ const isSameGrant = (past: AuditEntry, now: Decision): boolean =>
     now.behavior !== 'deny' &&
     (now.decidedBy === 'default' || past.asked === true)) ||
   (past.asked === true && now.decidedBy.startsWith('permission-rules: always'))
-
-export async function always(args: Common & { revoke?: string }): Promise<void> {
-  const kept = (await load(args)).use(alwaysRules)
-  if (!kept) throw new UsageError('This team has no permissionRules plugin, so it keeps no "always" rules.')
-  if (args.revoke !== undefined) {
-    refuseMembers('policy always --revoke')
-    kept.revoke(args.revoke, userName())
-    return void print(oneLine(`Took back ${args.revoke}.`))
-  }
-  const rules = kept.list()
-  const rows = rules.map(({ rule, by, at }) => [rule, by, new Date(at).toISOString()])
-  print(
-    args.json
-      ? JSON.stringify(rules)
-      : rows.length > 0
-        ? table([['RULE', 'BY', 'AT'], ...rows])
-        : 'There are no "always" rules.',
-  )
-}

@@ -87,18 +87,6 @@ export const steeringVerbs = [
     run: lazy(async () => (await import('./steer.js')).mode),
   }),
   defineVerb({
-    name: 'attach',
-    description: 'Watch and steer a running team',
-    options: { panes: flag('Show its tmux panes instead') },
-    run: lazy(async () => (await import('./attach.js')).attach),
-  }),
-  defineVerb({
-    name: 'web',
-    description: "Print the link to the running team's page",
-    options: {},
-    run: lazy(async () => (await import('./steer.js')).web),
-  }),
-  defineVerb({
     name: 'down',
     description: 'Stop the team, and keep its state',
     options: {},

@@ -1,6 +1,6 @@
 import { type TeamStatus } from '../../core/index.js'
 import { findTeam } from '../../system/find-team.js'
-import { connectToHost } from '../../plugins/control/index.js'
+import { connectToHost } from '../../lib/host/client.js'
 import { print } from '../exit.js'
 import { unlessDisconnected } from '../host.js'
 import { indent, oneLine, table, USAGE_HEADS, usageCells } from '../../lib/table/index.js'

@@ -48,7 +48,3 @@ export async function mode({ name, mode: wanted }: Named & { mode: string }): Pr
   await (await hostFor('mode')).request('mode', { name, mode: wanted })
   print(`${oneLine(name)} is now in ${wanted} mode.`)
 }
-
-export async function web(): Promise<void> {
-  print(atob(String(await (await hostFor('web')).request('web'))))
-}

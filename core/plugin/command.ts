@@ -1,4 +1,3 @@
-import type { TeamConfig } from './config.js'
 import type { SwarmEvent } from '../shapes/events.js'
 import type { Team } from '../team/create.js'
 import type { StoredTeam } from '../team/stored-team.js'
@@ -76,8 +75,6 @@ export interface LoadTeamOptions {
   file?: string
   /** Team keys that replace the config's. */
   overrides?: Record<string, unknown>
-  /** Changes the config, which is not yet checked. */
-  adapt?(config: TeamConfig): TeamConfig
   /** Keeps state apart from the project's teams, under this folder of the state folder. */
   stateFolder?: string
   /** From now on only `print` reaches stdout. Whatever else is written there, as by a plugin, goes to stderr. */

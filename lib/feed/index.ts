@@ -59,10 +59,10 @@ export function feedItem(event: SwarmEvent, redact = (text: string): string => t
         ? undefined
         : { member: event.member, text: `will try again: ${brief(event.error ?? '')}`, tone: 'quiet' }
     case 'approval': {
-      const { workerName, status, answer, description } = event.request
+      const { workerName, status, answer, topic, description } = event.request
       const text = answer
         ? `${status} by ${answer.by}: ${brief(description)}`
-        : `waits for approval: ${brief(description)}`
+        : `waits for approval${topic ? ` [${topic}]` : ''}: ${brief(description)}`
       return { member: workerName, text, tone: answer ? 'quiet' : 'warning' }
     }
     case 'notice':

@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { socketChannel } from '../../plugins/control/index.js'
+import { socketChannel } from './channel.js'
 
 function receive(chunks) {
   const stream = new PassThrough()

@@ -2,8 +2,6 @@ import { USER, type Plugin, type Swarm, type SwarmEvent } from '../../core/index
 import { createFeed } from '../../lib/feed/index.js'
 import type { Source, Terminal } from './terminal/source.js'
 
-export { entryItems } from './entries.js'
-
 /** Takes over the terminal. */
 export const openTerminal = async (source: Source): Promise<Terminal> =>
   (await import('./terminal/open.js')).openTerminal(source)
@@ -34,7 +32,10 @@ export const approvalCli = (): Plugin => ({
       for (const event of early ?? []) terminal.show(event)
       early = undefined
       // Closed as the end begins, so that a second Ctrl-C is a real signal.
-      const close = (): void => void (terminal?.close(), (terminal = undefined))
+      const close = (): void => {
+terminal?.close()
+terminal = undefined
+}
       if (signal.aborted) close()
       else signal.addEventListener('abort', close)
     })

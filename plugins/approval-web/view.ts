@@ -20,6 +20,7 @@ export interface RequestRow {
   id: string
   member: string
   toolName: string
+  topic?: string
   summary: string
   /** Such as "approved by ada". Absent while it is pending. */
   outcome?: string

@@ -27,10 +27,11 @@ export function watchTeam(swarm: Swarm): Watch {
   const changes = new EventEmitter().setMaxListeners(0)
   let version = 0
 
-  const rowOf = ({ id, workerName, toolName, description, status, answer }: PermissionRequest): RequestRow => ({
+  const rowOf = ({ id, workerName, toolName, topic, description, status, answer }: PermissionRequest): RequestRow => ({
     id,
     member: workerName,
     toolName,
+    topic,
     summary: clip(swarm, description),
     outcome: answer && clip(swarm, `${status} by ${answer.by}${answer.reason ? `: ${answer.reason}` : ''}`),
   })

@@ -3,8 +3,6 @@ import { hostMethods, type HostMethods } from '../../lib/services/host-methods.j
 import { addStandardMethods } from './methods.js'
 import { serve } from './server.js'
 
-export { connectToHost, removeStaleSocket, type HostClient } from '../../lib/host/client.js'
-
 /** Lets the user's other terminals read and steer the team, through a private socket. */
 export const control = (): Plugin => ({
   name: 'control',

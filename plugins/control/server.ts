@@ -38,7 +38,10 @@ export async function serve(swarm: Swarm, team: Lifetime, dispatch: Dispatch): P
       }
     }
     channels.add(channel)
-    channel.listen(reply, () => void (channels.delete(channel), watchers.delete(socket)))
+    channel.listen(reply, () => {
+channels.delete(channel)
+watchers.delete(socket)
+})
   }
 
   const record = swarm.store(ADDRESS, address, swarm.paths.team)

@@ -18,7 +18,7 @@ export interface Seat {
   open(swarm: Swarm, signal: AbortSignal): Promise<OpenTurn>
 }
 
-const isKnock = ({ from, data }: Message): boolean => from === HOST && data?.[NAME] === true
+const isWakeUp = ({ from, data }: Message): boolean => from === HOST && data?.[NAME] === true
 
 export function outsideLead(): Seat {
   const changes = new EventEmitter().setMaxListeners(0)
@@ -31,7 +31,7 @@ export function outsideLead(): Seat {
     current = { turn, unread }
     changes.emit('change')
     function note(message: Message): boolean {
-      if (isKnock(message)) return true
+      if (isWakeUp(message)) return true
       unread.set(message.id, message)
       changes.emit('change')
       return false
@@ -44,16 +44,14 @@ export function outsideLead(): Seat {
     apply(swarm) {
       swarm.agents.add({ name: NAME, callsModel: true, reportsUsage: false, create: () => ({ turn: holdOpen }) })
       // The assistant works in the user's own checkout, under its own client's rules.
-      swarm.hooks.onSpawn.tap(NAME, (spec) =>
+      swarm.hooks.onSpawn.tap({ name: NAME, order: 'pre' }, (spec) =>
         spec.isLead ? { ...spec, agent: NAME, model: undefined, worktree: false, planModeRequired: false } : undefined,
       )
-      // The assistant may be at work unseen, so what it owes is no stall. Tapped last, once the debts are in.
-      swarm.hooks.onStart.tap(NAME, () =>
-        swarm.hooks.onQuiet.tap(NAME, (quiet) => ({
-          ...quiet,
-          owed: quiet.owed.filter(({ member }) => member !== LEAD),
-        })),
-      )
+      // The assistant may be at work unseen, so its open work is no stall. It runs once all have listed theirs.
+      swarm.hooks.onQuiet.tap({ name: NAME, order: 'post' }, (quiet) => ({
+        ...quiet,
+        owed: quiet.owed.filter(({ member }) => member !== LEAD),
+      }))
       swarm.approvals.watch(() => changes.emit('change'))
     },
   }

@@ -5,17 +5,16 @@ import {
   SwarmError,
   type Plugin,
   type Team,
-  type ToolInfo,
   type ToolResult,
 } from '../../core/index.js'
 import { lead, type LedTeam } from './led-team.js'
 import { outsideLead } from './seat.js'
-import { listOf, readMail, teamCreate, teamDelete, type Listed } from './tools.js'
+import { listOf, readMail, teamCreate, teamDelete, type LeadTool, type Listed } from './tools.js'
 
-/** What the server needs of the project that it runs in. `plugin` is applied before all others. */
+/** What the server needs of the project that it runs in. `plugin` is applied to each team that it loads. */
 export interface Project {
   /** The lead's tools, as far as they are known before a team starts. */
-  leadTools(plugin: Plugin): Promise<ToolInfo[]>
+  leadTools(plugin: Plugin): Promise<LeadTool[]>
   /** Executes the config. The team is not started. */
   load(plugin: Plugin, keys: { name?: string; description?: string }): Promise<Team>
   /** Removes a stopped team, and says what went and what stays. */
@@ -83,7 +82,10 @@ export function openSession(project: Project): Session {
     tools: async () => listOf(led?.tools ?? (await declared)),
     async call(name, input, signal) {
       if (name === 'TeamCreate') return { text: await change(() => create(parseOptions(name, teamCreate, input))) }
-      if (name === 'TeamDelete') return { text: await change(() => (parseOptions(name, teamDelete, input), remove())) }
+      if (name === 'TeamDelete') {
+parseOptions(name, teamDelete, input)
+return { text: await change(remove) }
+}
       await changing
       if (name !== 'ReadMail') return need().call(name, input, signal)
       return { text: await need().readMail(parseOptions(name, readMail, input).waitMs, signal) }

@@ -29,6 +29,7 @@ This overrides what is said above, and in tool results.
 - The team runs until your client closes, and the next TeamCreate resumes it. To remove it for good, stop each teammate and call TeamDelete.`
 
 export type Listed = Pick<ToolInfo, 'name' | 'description' | 'inputSchema'>
+export type LeadTool = Listed & Pick<ToolInfo, 'side'>
 
 const own = (name: string, input: z.ZodType, description: string): Listed => ({
   name,
@@ -55,9 +56,9 @@ const OWN_TOOLS = [
 ]
 
 /** The workspace tools are those that run beside a member. The assistant has its own. */
-export const isOffered = ({ side }: ToolInfo): boolean => side === 'host'
+export const isOffered = ({ side }: LeadTool): boolean => side === 'host'
 
-export const listOf = (leadTools: ToolInfo[]): Listed[] => [
+export const listOf = (leadTools: LeadTool[]): Listed[] => [
   ...OWN_TOOLS,
   ...leadTools
     .filter(isOffered)

@@ -36,8 +36,8 @@ export function frameRows(view: View, layout: Layout): string[] {
   return Array.from({ length: height }, (_, index) => rows[index] ?? '')
 }
 
-const wants = ({ workerName, toolName, kind, forLead }: PermissionRequest): string =>
-  `${workerName} ${kind === 'plan_approval' ? `has a plan${forLead ? ' for the lead or you' : ''}` : `wants ${oneLine(toolName)}`}`
+const wants = ({ workerName, toolName, kind, topic, forLead }: PermissionRequest): string =>
+  `${workerName} ${kind === 'plan_approval' ? `has a plan${forLead ? ' for the lead or you' : ''}` : `wants ${oneLine(toolName)}`}${topic ? ` [${oneLine(topic)}]` : ''}`
 
 function Title({
   text,

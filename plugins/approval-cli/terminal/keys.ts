@@ -45,7 +45,10 @@ export function createKeys(view: View, source: Source, act: (action: () => unkno
     else view.note = found.join('  ') || `No member's name starts with "${start}".`
   }
 
-  const leave = (): void => void (answer.take(), (view.review = undefined))
+  const leave = (): void => {
+answer.take()
+view.review = undefined
+}
   const common: Bindings = { 'C-r': () => (answer.take(), nextRequest(view)) }
   const writing: Bindings = {
     ...common,

@@ -1,4 +1,4 @@
-import { entryItems } from '../entries.js'
+import { entryItems } from '../../../lib/feed/entries.js'
 import { layoutOf } from './layout.js'
 import { lastRows, reviewRows } from './rows.js'
 import type { Source } from './source.js'

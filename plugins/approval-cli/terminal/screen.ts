@@ -31,7 +31,10 @@ export function openScreen({ key, resize, output, hangUp }: Listeners): Screen {
   const hasColors = stdout.hasColors()
   let painted: string[] = []
   let paintedCursor = -1
-  const onResize = (): void => ((painted = []), resize())
+  const onResize = (): void => {
+painted = []
+resize()
+}
 
   const restores = [stdout, stderr]
     .filter((stream) => stream.isTTY)

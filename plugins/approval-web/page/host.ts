@@ -31,7 +31,10 @@ export function useRead<Reply>(path: string, everyMs?: number): { reply?: Reply;
       if (everyMs) timer = setTimeout(read, everyMs)
     }
     void read()
-    return () => (left.abort(), clearTimeout(timer))
+    return () => {
+left.abort()
+clearTimeout(timer)
+}
   }, [path, everyMs])
   return state
 }

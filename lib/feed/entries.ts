@@ -1,5 +1,5 @@
 import type { HistoryEntry } from '../../core/index.js'
-import type { FeedItem } from '../../lib/feed/index.js'
+import type { FeedItem } from './index.js'
 
 const MAX_RESULT_CHARS = 1000
 

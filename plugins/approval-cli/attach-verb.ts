@@ -1,17 +1,18 @@
-import type { SwarmEvent } from '../../core/index.js'
-import { openTerminal } from '../../plugins/approval-cli/index.js'
-import { print, UsageError } from '../exit.js'
-import { hostFor } from '../host.js'
+import { SwarmError, type SwarmEvent, type VerbContext } from '../../core/index.js'
+import { openTerminal } from './index.js'
 
-export async function attach({ panes }: { panes?: boolean }): Promise<number | void> {
-  if (panes) return (await import('./panes.js')).attachPanes()
-  const { request, watch, closed, close } = await hostFor('attach')
+export async function attach({ panes }: { panes?: boolean }, { host, print }: VerbContext): Promise<number | void> {
+  if (panes) return (await import('./attach-panes.js')).attachPanes(await host())
+  const { request, watch, closed, close } = await host()
   if (!process.stdin.isTTY || !process.stdout.isTTY)
-    throw new UsageError('`swarm attach` needs a terminal. `swarm logs --follow` prints plain lines.')
+    throw new SwarmError('USAGE', '`swarm attach` needs a terminal. `swarm logs --follow` prints plain lines.')
   const early: SwarmEvent[] = []
   let show = (event: SwarmEvent): void => void early.push(event)
   let hasLeft = false
-  const quit = (): void => void ((hasLeft = true), close())
+  function quit(): void {
+hasLeft = true
+close()
+}
   await watch((event) => show(event))
   const terminal = await openTerminal({
     status: () => request('status'),

@@ -1,2 +1,0 @@
-export { serveLead } from './server.js'
-export type { Project } from './session.js'
