@@ -4,7 +4,7 @@ import fs, { createReadStream, fstatSync, openSync } from 'node:fs'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { printable, type Team } from '../core/index.js'
-import { claimName, ownerOf } from '../core/store/project-file.js'
+import { claimName, ownerOf } from '../core/internal.js'
 import { print } from './exit.js'
 
 /** Runs `swarm up ARGS` in a session of its own. Resolves, with the exit code, once the team runs or has failed to start. */

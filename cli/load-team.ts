@@ -1,6 +1,5 @@
 import { basename, join } from 'node:path'
-import { defaultHome, projectDir } from '../core/store/layout.js'
-import { loadConfig } from '../core/internal.js'
+import { defaultHome, loadConfig, projectDir } from '../core/internal.js'
 import { createFetch } from '../system/fetch.js'
 import * as swarmup from '../index.js'
 import * as plugins from '../plugins/index.js'

@@ -51,7 +51,6 @@ function familyModule(name: string, verbs: Verb[]): CommandModule {
 
 function verbModule(word: string, verb: Verb): CommandModule {
   const positionals = Object.entries(verb.positionals ?? {})
-  const options = Object.entries(verb.options ?? {})
   const usage = positionals.map(([key, { required, variadic }]) =>
     variadic ? `[${key}..]` : required ? `<${key}>` : `[${key}]`,
   )
@@ -61,30 +60,13 @@ function verbModule(word: string, verb: Verb): CommandModule {
     builder(parser: Argv) {
       for (const [key, { description, variadic }] of positionals)
         parser.positional(key, { type: 'string', description, array: variadic })
-      for (const [key, option] of options) parser.option(flagOf(key), yargsOption(option))
+      for (const [key, option] of Object.entries(verb.options ?? {})) parser.option(flagOf(key), yargsOption(option))
       return parser
     },
-    async handler(parsed) {
-      const args: Record<string, unknown> = {}
-      for (const [key, { type }] of options) {
-        const value = parsed[flagOf(key)]
-        if (Array.isArray(value)) throw new UsageError(`--${flagOf(key)} was given more than once.`)
-        if (type === 'number' && Number.isNaN(value)) throw new UsageError(`--${flagOf(key)} takes a number.`)
-        args[key] = value
-      }
-      // `_` holds the verb's own words, then those after `--`.
-      const afterDashes = parsed._.slice(verb.name.split(' ').length).map(String)
-      for (const [key, { variadic, required }] of positionals) {
-        const words = variadic ? [...((parsed[key] as string[] | undefined) ?? []), ...afterDashes] : undefined
-        if (required && words?.length === 0) throw new UsageError(`\`swarm ${verb.name}\` needs <${key}>.`)
-        args[key] = words ?? parsed[key]
-      }
-      const { contextFor } = await import('./context.js')
-      process.exitCode = (await verb.run?.(args as never, contextFor(verb.name))) ?? 0
-    },
+    handler: async (parsed) => (await import('./call-verb.js')).callVerb(verb, parsed),
   }
 }
 
-const flagOf = (key: string): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)
+export const flagOf = (key: string): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)
 
 const yargsOption = (option: VerbOption): Options => ({ ...option, requiresArg: option.type !== 'boolean' })

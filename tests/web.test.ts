@@ -117,7 +117,8 @@ test('only the link opens it, a taken port is no failure, and a member can not a
 })
 
 test('a request’s topic is shown, as text', async (context) => {
-  const request = "{ kind: 'permission', topic: '<b>deploy', toolName: 'Ship', toolUseId: '1', description: 'Ship it', input }"
+  const request =
+    "{ kind: 'permission', topic: '<b>deploy', toolName: 'Ship', toolUseId: '1', description: 'Ship it', input }"
   const { page } = await open(context, {
     scripts: { lead: [bash('touch a')] },
     plugins: [

@@ -19,7 +19,16 @@ export async function approvals({ json }: { json?: boolean }): Promise<void> {
 }
 
 /** Every line that a member wrote is marked, so that none can pose as a reason, a rule or another request. */
-function describe({ id, workerName, toolName, topic, description, detail, reason, rules = [] }: PermissionRequest): string {
+function describe({
+  id,
+  workerName,
+  toolName,
+  topic,
+  description,
+  detail,
+  reason,
+  rules = [],
+}: PermissionRequest): string {
   return [
     `┌ ${id}: ${oneLine(workerName)} wants ${oneLine(toolName)}${topic ? ` [${oneLine(topic)}]` : ''}`,
     printable([description, detail].filter(Boolean).join('\n')).replace(/^/gm, '│ '),

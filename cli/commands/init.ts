@@ -1,6 +1,6 @@
 import { readdirSync, writeFileSync } from 'node:fs'
 import { basename } from 'node:path'
-import { DEFAULT_MODEL } from '../../core/plugin/config.js'
+import { DEFAULT_MODEL } from '../../core/internal.js'
 import { print, UsageError } from '../exit.js'
 
 /** The first of these files that the project has decides its test command. */

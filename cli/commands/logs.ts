@@ -36,9 +36,9 @@ async function watchMembers(host: HostClient): Promise<AsyncIterable<string[]>> 
   let isOpen = true
   let wake = (): void => {}
   void host.closed.then(() => {
-isOpen = false
-wake()
-})
+    isOpen = false
+    wake()
+  })
   await host
     .watch((event) => {
       if (event.type === 'member_changed') active.add(event.member.name)

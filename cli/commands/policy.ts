@@ -38,7 +38,10 @@ function checkServer(team: Team, tool: string): void {
     throw new UsageError(`No MCP server is named "${server}". The config has: ${servers.join(', ') || 'none'}.`)
 }
 
-export async function check(args: Common & { tool: string; arg?: string; as?: string; mode?: Mode }, { loadTeam }: VerbContext): Promise<void> {
+export async function check(
+  args: Common & { tool: string; arg?: string; as?: string; mode?: Mode },
+  { loadTeam }: VerbContext,
+): Promise<void> {
   const { tool, arg, as, mode } = args
   if (arg === undefined && INPUTS.has(tool))
     throw new UsageError(`Name what ${tool} would get: swarm policy check ${tool} ARG`)
@@ -52,7 +55,10 @@ export async function check(args: Common & { tool: string; arg?: string; as?: st
   print(lines.filter(Boolean).map(oneLine).join('\n'))
 }
 
-export async function replay(args: Common & { log?: string; strict?: boolean }, { loadTeam }: VerbContext): Promise<number> {
+export async function replay(
+  args: Common & { log?: string; strict?: boolean },
+  { loadTeam }: VerbContext,
+): Promise<number> {
   const team = await loadTeam({ file: args.config, reserveStdout: true })
   const path = args.log ? resolve(args.log) : auditPath(team.paths)
   if (!existsSync(path)) throw new UsageError(`There is no audit log at ${path}. Name one with --log.`)

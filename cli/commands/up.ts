@@ -1,7 +1,6 @@
 import { constants } from 'node:os'
-import { codeOf } from '../../core/errors.js'
 import { messageOf, type RunStatus, type Team } from '../../core/index.js'
-import { ownerOf } from '../../core/store/project-file.js'
+import { codeOf, ownerOf } from '../../core/internal.js'
 import { detach, reportStart } from '../detach.js'
 import { print, UsageError } from '../exit.js'
 import { printEvents, reserveStdout } from '../json-events.js'

@@ -15,10 +15,15 @@ export const releases = (): Plugin => ({
       description: 'Ask a person whether a version may be released.',
       input: z.object({ version: z.string() }),
       access: 'none',
-      async run(input, { member, toolUseId }) {
+      async run(input, { member }) {
         const [frozen] = freezes().read()
         if (frozen?.reason) return `Releases are frozen: ${frozen.reason}`
-        const call = { toolName: 'AskToRelease', toolUseId, input, description: `Release ${input.version}` }
+        const call = {
+          toolName: 'AskToRelease',
+          toolUseId: crypto.randomUUID(),
+          input,
+          description: `Release ${input.version}`,
+        }
         const answer = await swarm.approvals.ask(member.name, { ...call, kind: 'permission', topic: 'release' })
         return answer.approved ? 'Go ahead.' : `No. ${answer.reason ?? ''}`
       },

@@ -10,9 +10,9 @@ export async function attach({ panes }: { panes?: boolean }, { host, print }: Ve
   let show = (event: SwarmEvent): void => void early.push(event)
   let hasLeft = false
   function quit(): void {
-hasLeft = true
-close()
-}
+    hasLeft = true
+    close()
+  }
   await watch((event) => show(event))
   const terminal = await openTerminal({
     status: () => request('status'),

@@ -33,9 +33,9 @@ export const approvalCli = (): Plugin => ({
       early = undefined
       // Closed as the end begins, so that a second Ctrl-C is a real signal.
       const close = (): void => {
-terminal?.close()
-terminal = undefined
-}
+        terminal?.close()
+        terminal = undefined
+      }
       if (signal.aborted) close()
       else signal.addEventListener('abort', close)
     })

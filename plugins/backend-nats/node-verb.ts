@@ -6,7 +6,8 @@ export async function node(
   { config, name = hostname(), capacity }: { config?: string; name?: string; capacity: number },
   { loadTeam, print }: VerbContext,
 ): Promise<void> {
-  if (!Number.isInteger(capacity) || capacity < 1) throw new SwarmError('USAGE', '--capacity takes a whole number, from 1.')
+  if (!Number.isInteger(capacity) || capacity < 1)
+    throw new SwarmError('USAGE', '--capacity takes a whole number, from 1.')
   // A folder of its own, so that it shares none with a host or another node on this machine.
   const team = await loadTeam({ file: config, stateFolder: 'nodes' })
   const run = team.use(nodeService)

@@ -39,9 +39,9 @@ export async function serve(swarm: Swarm, team: Lifetime, dispatch: Dispatch): P
     }
     channels.add(channel)
     channel.listen(reply, () => {
-channels.delete(channel)
-watchers.delete(socket)
-})
+      channels.delete(channel)
+      watchers.delete(socket)
+    })
   }
 
   const record = swarm.store(ADDRESS, address, swarm.paths.team)

@@ -6,7 +6,10 @@ import { serveLead } from './server.js'
 
 const log = (text: string): void => void process.stderr.write(`${printable(text)}\n`)
 
-export async function mcp({ config }: { config?: string }, { requireUser, loadTeam, print, version }: VerbContext): Promise<number> {
+export async function mcp(
+  { config }: { config?: string },
+  { requireUser, loadTeam, print, version }: VerbContext,
+): Promise<number> {
   requireUser()
   const stop = new AbortController()
   process.stdin.on('end', () => stop.abort(0)).on('error', () => stop.abort(0))

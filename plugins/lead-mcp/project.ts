@@ -1,11 +1,22 @@
 import * as z from 'zod'
-import { findTeam, messageOf, SwarmError, type MemberSpec, type Plugin, type Team, type Tool } from '../../core/index.js'
+import {
+  findTeam,
+  messageOf,
+  SwarmError,
+  type MemberSpec,
+  type Plugin,
+  type Team,
+  type Tool,
+} from '../../core/index.js'
 import { removeTeam } from '../../lib/host/remove-team.js'
 import type { Project } from './session.js'
 import type { LeadTool } from './tools.js'
 
 /** The project whose config `loadTeam` executes. */
-export function openProject(loadTeam: (overrides?: Record<string, unknown>) => Promise<Team>, log: (text: string) => void): Project {
+export function openProject(
+  loadTeam: (overrides?: Record<string, unknown>) => Promise<Team>,
+  log: (text: string) => void,
+): Project {
   async function loadWith(plugin: Plugin, overrides?: Record<string, unknown>): Promise<Team> {
     const team = await loadTeam(overrides)
     await plugin.apply(team)

@@ -1,12 +1,5 @@
 import type * as z from 'zod'
-import {
-  LEAD,
-  parseOptions,
-  SwarmError,
-  type Plugin,
-  type Team,
-  type ToolResult,
-} from '../../core/index.js'
+import { LEAD, parseOptions, SwarmError, type Plugin, type Team, type ToolResult } from '../../core/index.js'
 import { lead, type LedTeam } from './led-team.js'
 import { outsideLead } from './seat.js'
 import { listOf, readMail, teamCreate, teamDelete, type LeadTool, type Listed } from './tools.js'
@@ -83,9 +76,9 @@ export function openSession(project: Project): Session {
     async call(name, input, signal) {
       if (name === 'TeamCreate') return { text: await change(() => create(parseOptions(name, teamCreate, input))) }
       if (name === 'TeamDelete') {
-parseOptions(name, teamDelete, input)
-return { text: await change(remove) }
-}
+        parseOptions(name, teamDelete, input)
+        return { text: await change(remove) }
+      }
       await changing
       if (name !== 'ReadMail') return need().call(name, input, signal)
       return { text: await need().readMail(parseOptions(name, readMail, input).waitMs, signal) }

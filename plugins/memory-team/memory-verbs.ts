@@ -40,7 +40,9 @@ export async function show(args: Named, context: VerbContext): Promise<void> {
 }
 
 export async function add(
-  args: Named & { type: MemoryEntry['type']; text?: string[]; description?: string }, context: VerbContext): Promise<void> {
+  args: Named & { type: MemoryEntry['type']; text?: string[]; description?: string },
+  context: VerbContext,
+): Promise<void> {
   context.requireUser()
   const { name, type, scope, description, text = [] } = args
   const words = text.join(' ')

@@ -2,7 +2,10 @@ import { SwarmError, userName, type VerbContext } from '../../core/index.js'
 import { oneLine, table } from '../../lib/table/index.js'
 import { alwaysRules } from './always.js'
 
-export async function always(args: { config?: string; json?: boolean; revoke?: string }, { loadTeam, requireUser, print }: VerbContext): Promise<void> {
+export async function always(
+  args: { config?: string; json?: boolean; revoke?: string },
+  { loadTeam, requireUser, print }: VerbContext,
+): Promise<void> {
   const kept = (await loadTeam({ file: args.config, reserveStdout: true })).use(alwaysRules)
   if (!kept) throw new SwarmError('USAGE', 'This team has no permissionRules plugin, so it keeps no "always" rules.')
   if (args.revoke !== undefined) {

@@ -46,9 +46,9 @@ export function createKeys(view: View, source: Source, act: (action: () => unkno
   }
 
   const leave = (): void => {
-answer.take()
-view.review = undefined
-}
+    answer.take()
+    view.review = undefined
+  }
   const common: Bindings = { 'C-r': () => (answer.take(), nextRequest(view)) }
   const writing: Bindings = {
     ...common,

@@ -32,9 +32,9 @@ export function openScreen({ key, resize, output, hangUp }: Listeners): Screen {
   let painted: string[] = []
   let paintedCursor = -1
   const onResize = (): void => {
-painted = []
-resize()
-}
+    painted = []
+    resize()
+  }
 
   const restores = [stdout, stderr]
     .filter((stream) => stream.isTTY)

@@ -32,9 +32,9 @@ export function useRead<Reply>(path: string, everyMs?: number): { reply?: Reply;
     }
     void read()
     return () => {
-left.abort()
-clearTimeout(timer)
-}
+      left.abort()
+      clearTimeout(timer)
+    }
   }, [path, everyMs])
   return state
 }

@@ -43,7 +43,8 @@ export function Queue({ view: { pending, answered, members, team } }: { view: Vi
         <div class="others">
           {others.map(({ id, member, toolName, topic, summary }) => (
             <button key={id} class="cut" onClick={() => choose(id)}>
-              <b>{member}</b> <span class="muted">{toolName}</span>{topic && <span class="topic">{topic}</span>} <code>{summary}</code>
+              <b>{member}</b> <span class="muted">{toolName}</span>
+              {topic && <span class="topic">{topic}</span>} <code>{summary}</code>
             </button>
           ))}
         </div>

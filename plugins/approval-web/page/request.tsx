@@ -51,7 +51,7 @@ export function Request({ row, color, onAnswered, onNext }: Props) {
           {row.member}
         </span>{' '}
         {reply?.kind === 'plan' ? 'submits a plan' : `wants ${row.toolName}`}
-{row.topic && <span class="topic">{row.topic}</span>}
+        {row.topic && <span class="topic">{row.topic}</span>}
       </h3>
       {body ?? <p class="muted">{error ?? 'Loading…'}</p>}
       {row.outcome ? (
