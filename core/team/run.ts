@@ -50,7 +50,7 @@ export async function runTeam(
   readTeamFile(host.disk.fs, host.paths)
   await settleMove(host, goal, fresh)
   claimName(host.disk.fs, host.paths, host.name)
-  const cleanUps: CleanUp[] = [await lockTeam(host.system, host.disk, host.paths, host.name)]
+  const cleanUps: CleanUp[] = [await lockTeam(host.system, host.paths, host.name)]
   // A team that waits for a person may have no other handle open.
   const keepAlive = setInterval(() => {}, KEEP_ALIVE_MS)
   const warn = (error: unknown): void => host.emit({ type: 'notice', level: 'warning', text: messageOf(error) })

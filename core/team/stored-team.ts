@@ -98,7 +98,7 @@ function storedTeam(system: System, name: string, paths: TeamPaths): StoredTeam 
     read: (file, schema, dir = stateDir(paths)) => readLog(fs, join(dir, `${encodeURIComponent(file)}.ndjson`), schema),
     async delete() {
       const disk = createDisk({ fs, redact: (text) => text, warn: ignore }, ignore)
-      await lockTeam(system, disk, paths, name)
+      await lockTeam(system, paths, name)
       for (const path of [paths.tasks, paths.team]) disk.remove(path)
     },
   }

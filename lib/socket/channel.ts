@@ -1,19 +1,23 @@
 import type { Socket } from 'node:net'
+import type { Readable, Writable } from 'node:stream'
 import type { Channel } from '../../core/index.js'
 
 // How long a peer gets to read what was sent before a close.
 const FLUSH_MS = 5000
 
+export const socketChannel = (socket: Socket): Channel => streamChannel(socket, socket)
+
 /** One JSON value a line. A line that is not JSON closes the channel. */
-export function socketChannel(socket: Socket): Channel {
+export function streamChannel(input: Readable, output: Writable): Channel {
   // 'close' follows every error.
-  socket.on('error', () => {}).setEncoding('utf8')
-  const closed = new Promise((resolve) => (socket.closed ? resolve(undefined) : socket.once('close', resolve)))
+  output.on('error', () => {})
+  input.on('error', () => {}).setEncoding('utf8')
+  const closed = new Promise((resolve) => (input.closed ? resolve(undefined) : input.once('close', resolve)))
   return {
-    send: (frame) => void (socket.writable && socket.write(`${JSON.stringify(frame)}\n`)),
+    send: (frame) => void (output.writable && output.write(`${JSON.stringify(frame)}\n`)),
     listen(onFrame, onClose) {
       let unfinished = ''
-      socket.on('data', (chunk: string) => {
+      input.on('data', (chunk: string) => {
         const lines = chunk.split('\n')
         lines[0] = unfinished + lines[0]
         unfinished = lines.pop() ?? ''
@@ -22,7 +26,7 @@ export function socketChannel(socket: Socket): Channel {
           try {
             frame = JSON.parse(line)
           } catch {
-            return void socket.destroy()
+            return void input.destroy()
           }
           onFrame(frame)
         }
@@ -30,8 +34,8 @@ export function socketChannel(socket: Socket): Channel {
       void closed.then(onClose)
     },
     close() {
-      socket.destroySoon()
-      setTimeout(() => socket.destroy(), FLUSH_MS).unref()
+      output.end(() => input.destroy())
+      setTimeout(() => input.destroy(), FLUSH_MS).unref()
     },
   }
 }

@@ -58,7 +58,7 @@ export function createMemory(swarm: Swarm, folders: Record<Scope, Folder>): Memo
     async write(draft, check) {
       const reviewed = await review(swarm, draft)
       const folder = folders[reviewed.scope]
-      return withLock(fs, folder.dir, async () => {
+      return withLock(swarm, folder.dir, async () => {
         const stored = findName(folder, reviewed.name)
         const current = stored === undefined ? undefined : await readEntry(folder, stored)
         if (current) check?.(current)
@@ -73,7 +73,7 @@ export function createMemory(swarm: Swarm, folders: Record<Scope, Folder>): Memo
       if (!entry || other)
         throw new SwarmError('AMBIGUOUS', `Both scopes have an entry named ${name}. Give the scope: personal or team.`)
       const folder = folders[entry.scope]
-      return withLock(fs, folder.dir, async () => {
+      return withLock(swarm, folder.dir, async () => {
         const current = await readEntry(folder, entry.name)
         if (current) check?.(current)
         fs.rmSync(entry.path, { force: true })

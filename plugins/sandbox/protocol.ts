@@ -1,18 +1,12 @@
-// The lines of JSON between a member and its relay.
+// The calls between a member and its relay.
 import * as z from 'zod'
 
 const paths = z.array(z.string())
 const filesystem = z.object({ allowWrite: paths, denyWrite: paths, allowRead: paths, denyRead: paths })
 export type Filesystem = z.infer<typeof filesystem>
 
-export const toRelay = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('wrap'), script: z.string(), filesystem }),
-  z.object({ type: z.literal('answer'), id: z.number(), allowed: z.boolean() }),
-])
-export type ToRelay = z.infer<typeof toRelay>
+/** The member's call, `wrap`. Its result is a shell line that runs the script in the sandbox. */
+export const wrapParams = z.object({ script: z.string(), filesystem })
 
-export const fromRelay = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('wrapped'), line: z.string() }),
-  z.object({ type: z.literal('connect'), id: z.number(), host: z.string(), port: z.number().optional() }),
-])
-export type FromRelay = z.infer<typeof fromRelay>
+/** The relay's call, `connect`. Its result says whether the command may. */
+export const connectParams = z.object({ host: z.string(), port: z.number().optional() })

@@ -1,11 +1,11 @@
 // The relay: a process that owns one SandboxManager and its proxy. Its arguments are the allowed domains.
 // The manager is a singleton that can't tell who connects, so a relay serves one command at a time.
 import { existsSync } from 'node:fs'
-import { createInterface } from 'node:readline'
 import { getDefaultWritePaths, SandboxManager } from '@anthropic-ai/sandbox-runtime'
-import { toRelay, type Filesystem, type FromRelay } from './protocol.js'
+import { createRpc } from '../../core/index.js'
+import { streamChannel } from '../../lib/socket/channel.js'
+import { wrapParams, type Filesystem } from './protocol.js'
 
-const send = (message: FromRelay): void => void process.stdout.write(`${JSON.stringify(message)}\n`)
 const end = (): void => void SandboxManager.reset().finally(() => process.exit())
 process.on('SIGTERM', end).on('uncaughtException', (error) => {
   console.error(error.message)
@@ -19,19 +19,20 @@ if (errors.length + warnings.length > 0) {
   process.exit(1)
 }
 
-const waiting = new Map<number, (allowed: boolean) => void>()
-let count = 0
 await SandboxManager.initialize(
   {
     network: { allowedDomains: process.argv.slice(2), deniedDomains: [] },
     filesystem: { allowWrite: [], denyWrite: [], denyRead: [] },
   },
-  ({ host, port }) =>
-    new Promise<boolean>((resolve) => {
-      waiting.set(++count, resolve)
-      send({ type: 'connect', id: count, host, port })
-    }),
+  async ({ host, port }) => (await member.request('connect', { host, port }).catch(() => false)) === true,
 )
+
+const member = createRpc(streamChannel(process.stdin, process.stdout), (_wrap, params) => {
+  const { script, filesystem } = wrapParams.parse(params)
+  SandboxManager.cleanupAfterCommand()
+  return SandboxManager.wrapWithSandbox(script, 'bash', { filesystem: withoutDefaults(filesystem) })
+})
+member.closed.addEventListener('abort', end)
 
 /** The library opens a few folders of its own choice for writing. */
 function withoutDefaults(filesystem: Filesystem): Filesystem {
@@ -44,15 +45,3 @@ function withoutDefaults(filesystem: Filesystem): Filesystem {
   return { ...filesystem, denyWrite: [...filesystem.denyWrite, ...unwanted] }
 }
 
-for await (const text of createInterface({ input: process.stdin })) {
-  const message = toRelay.parse(JSON.parse(text))
-  if (message.type === 'answer') {
-    waiting.get(message.id)?.(message.allowed)
-    waiting.delete(message.id)
-  } else {
-    SandboxManager.cleanupAfterCommand()
-    const filesystem = withoutDefaults(message.filesystem)
-    send({ type: 'wrapped', line: await SandboxManager.wrapWithSandbox(message.script, 'bash', { filesystem }) })
-  }
-}
-end()

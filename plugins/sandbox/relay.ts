@@ -1,9 +1,10 @@
 import { createRequire } from 'node:module'
 import { delimiter, isAbsolute, join } from 'node:path'
-import { createInterface } from 'node:readline'
 import { PassThrough } from 'node:stream'
-import { isInside, messageOf, SwarmError, type Command, type Swarm } from '../../core/index.js'
-import { fromRelay, type Filesystem, type ToRelay } from './protocol.js'
+import * as z from 'zod'
+import { createRpc, isInside, messageOf, SwarmError, type Command, type Swarm } from '../../core/index.js'
+import { streamChannel } from '../../lib/socket/channel.js'
+import { connectParams, type Filesystem } from './protocol.js'
 
 export type MayConnect = (host: string, port?: number) => Promise<boolean>
 
@@ -34,11 +35,9 @@ export function startRelay(swarm: Swarm, dir: string, allowDomains: string[], si
     .join(delimiter)
 
   const [stdin, stdout] = [new PassThrough(), new PassThrough()]
-  const send = (message: ToRelay): void => void stdin.write(`${JSON.stringify(message)}\n`)
   const closing = new AbortController()
-  let current: { resolve(line: string): void; reject(error: Error): void; mayConnect: MayConnect } | undefined
+  let currentMayConnect: MayConnect | undefined
   let complaint = ''
-  let failure: SwarmError | undefined
 
   const ended = run({
     argv: [process.execPath, main, ...allowDomains],
@@ -48,30 +47,30 @@ export function startRelay(swarm: Swarm, dir: string, allowDomains: string[], si
     signal: AbortSignal.any([signal, closing.signal]),
     onOutput: (text, stream) => void (stream === 'stdout' ? stdout.write(text) : (complaint += text)),
   })
-    .then(({ leftovers }) => (closing.abort(), leftovers))
-    .catch((error: unknown) => void (complaint = messageOf(error)))
-    .then(() => {
-      failure = new SwarmError('SANDBOX', complaint.trim() || "The sandbox's relay has ended.")
-      current?.reject(failure)
-    })
-
-  createInterface({ input: stdout }).on('line', async (text) => {
-    try {
-      const message = fromRelay.parse(JSON.parse(text))
-      if (message.type === 'wrapped') return current?.resolve(message.line)
-      const allowed = (await current?.mayConnect(message.host, message.port)) ?? false
-      send({ type: 'answer', id: message.id, allowed })
-    } catch (error) {
-      complaint = `The sandbox's relay could not be understood: ${messageOf(error)}`
+    .then(({ leftovers }) => {
       closing.abort()
-    }
-  })
+      return leftovers
+    })
+    .catch((error: unknown) => void (complaint = messageOf(error)))
+    .then(() => void stdout.destroy())
+
+  const relay = createRpc(
+    streamChannel(stdout, stdin),
+    (_connect, params) => {
+      const { host, port } = connectParams.parse(params)
+      return currentMayConnect?.(host, port) ?? false
+    },
+    () => new SwarmError('SANDBOX', complaint.trim() || "The sandbox's relay has ended, or could not be understood."),
+  )
+  relay.closed.addEventListener('abort', () => closing.abort())
 
   return {
     hasEnded: () => closing.signal.aborted,
-    close: () => (closing.abort(), ended),
+    close() {
+      closing.abort()
+      return ended
+    },
     async wrap(command, filesystem, mayConnect) {
-      if (failure) throw failure
       // The library takes shell text and quotes it three times over, so the words travel in the environment instead.
       const words = Object.fromEntries(command.argv.map((word, index) => [`SWARM_ARG_${index}`, word]))
       const names = Object.keys(words)
@@ -82,10 +81,8 @@ export function startRelay(swarm: Swarm, dir: string, allowDomains: string[], si
         `unset SWARM_PATH ${names.join(' ')}`,
         'exec -- "$@"',
       ].join('\n')
-      const line = await new Promise<string>((resolve, reject) => {
-        current = { resolve, reject, mayConnect }
-        send({ type: 'wrap', script, filesystem })
-      })
+      currentMayConnect = mayConnect
+      const line = z.string().parse(await relay.request('wrap', { script, filesystem }))
       return {
         argv: ['/bin/sh', '-c', `exec ${line}`],
         cwd: command.cwd,
