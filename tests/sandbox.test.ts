@@ -175,6 +175,7 @@ test('a killed host leaves no sandboxed process', async () => {
 test.for([
   ['a URL as a domain', { given: "{ allowDomains: ['https://example.com'] }" }, 'Write "example.com"'],
   ['an unknown name in except', { given: "{ except: ['nobody'] }" }, 'except[0]'],
+  ['two sandboxes', { plugins: ['p.sandbox()'] }, 'listed twice'],
   ['a project path that looks like a pattern', { folder: 'a[1]' }, 'Rename it'],
   ['no bubblewrap', { PATH: '/nowhere' }, 'apt install bubblewrap'],
 ])('swarm up refuses to start with %s', async ([, { PATH, ...config }, fix]) => {
@@ -207,7 +208,7 @@ test('swarm up refuses a third-party agent, unless except names it', async () =>
       'swarm.config.ts',
       `import { sandbox } from 'swarmup/plugins'
 const agent = (name) => ({ name, create: () => ({ turn: async () => 'Done' }) })
-export default { lead: { agent: agent('own') }, members: [{ name: 'guest', agent: agent('acp') }], plugins: [sandbox({ except: [${except}] })] }`,
+export default { lead: { agent: agent('own') }, members: [{ name: 'guest', agent: { ...agent('other'), runsOwnCommands: true } }], plugins: [sandbox({ except: [${except}] })] }`,
     )
     return project.swarm('up', 'Go')
   }

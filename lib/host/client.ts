@@ -1,9 +1,9 @@
 import { once } from 'node:events'
 import { connect, type Socket } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { messageOf, SwarmError, type StoredTeam, type SwarmEvent } from '../../core/index.js'
+import { createRpc, messageOf, SwarmError, type StoredTeam, type SwarmEvent } from '../../core/index.js'
 import type { StandardMethods } from './methods.js'
-import { ADDRESS, address, ALIVE, hostFrame, socketPath, type HostFrame } from './protocol.js'
+import { ADDRESS, address, ALIVE, eventFrame, socketPath } from './protocol.js'
 import { socketChannel } from '../socket/channel.js'
 import { removeSocketFolder } from '../socket/folder.js'
 
@@ -60,55 +60,49 @@ async function answering(client: HostClient): Promise<HostClient> {
   return client
 }
 
-const frozen = (team: string, pid: number): HostFrame => ({
-  error: {
-    code: 'FROZEN',
-    message:
-      `Team ${team} runs as process ${pid}, which has not answered for ${SILENT_SECONDS} s. ` +
-      `If it was suspended, as by Ctrl-Z, \`fg\` in its terminal or \`kill -CONT ${pid}\` wakes it. ` +
-      `Otherwise \`kill -9 ${pid}\` ends it, and \`swarm up\` resumes the team.`,
-  },
-})
-
 /** Removes the socket that a killed host left. Only for a team that is not running. */
 export function removeStaleSocket(team: StoredTeam): void {
   for (const { folder } of team.read(ADDRESS, address, team.paths.team)) removeSocketFolder(folder)
 }
 
+const frozen = (team: string, pid: number): SwarmError =>
+  new SwarmError(
+    'FROZEN',
+    `Team ${team} runs as process ${pid}, which has not answered for ${SILENT_SECONDS} s. ` +
+      `If it was suspended, as by Ctrl-Z, \`fg\` in its terminal or \`kill -CONT ${pid}\` wakes it. ` +
+      `Otherwise \`kill -9 ${pid}\` ends it, and \`swarm up\` resumes the team.`,
+  )
+
 function clientOver(socket: Socket, team: string, pid: number): HostClient {
   const channel = socketChannel(socket)
-  const waiting = new Map<number | undefined, (frame: HostFrame) => void>()
   const watchers: ((event: SwarmEvent) => void)[] = []
-  const gone = { error: { code: 'DISCONNECTED', message: `The host of team ${team} ended before it answered.` } }
-  let lastId = 0
   let heard = 0
 
-  function onFrame(value: unknown): void {
-    heard++
-    const { data: frame } = hostFrame.safeParse(value)
-    if (!frame) channel.close()
-    else if (frame.event) for (const watcher of watchers) watcher(frame.event as SwarmEvent)
-    else waiting.get(frame.id)?.(frame)
-  }
+  /** Events share the socket with replies, and are taken out here. */
+  const listen: typeof channel.listen = (onReply, onClose) =>
+    channel.listen((frame) => {
+      heard++
+      const event = eventFrame.safeParse(frame).data?.event
+      if (event) for (const watcher of watchers) watcher(event as SwarmEvent)
+      else onReply(frame)
+    }, onClose)
+  const host = createRpc(
+    { ...channel, listen },
+    () => undefined,
+    () => new SwarmError('DISCONNECTED', `The host of team ${team} ended before it answered.`),
+  )
 
-  async function request(method: string, params?: unknown): Promise<unknown> {
-    const id = ++lastId
+  function request(method: string, params?: unknown): Promise<unknown> {
     let watch: NodeJS.Timeout | undefined
-    const { result, error } = await new Promise<HostFrame>((resolve) => {
-      if (socket.destroyed) return resolve(gone)
-      waiting.set(id, resolve)
-      channel.send({ id, method, params })
+    return new Promise((resolve, reject) => {
+      host.request(method, params).then(resolve, reject)
       let silence = { heard, seconds: 0 }
       watch = setInterval(() => {
         silence = { heard, seconds: heard === silence.heard ? silence.seconds + 1 : 0 }
-        if (silence.seconds >= SILENT_SECONDS) resolve(frozen(team, pid))
-        else channel.send({ id: ++lastId, method: ALIVE })
+        if (silence.seconds >= SILENT_SECONDS) reject(frozen(team, pid))
+        else host.request(ALIVE).catch(() => {})
       }, 1000)
-    })
-    clearInterval(watch)
-    waiting.delete(id)
-    if (error) throw new SwarmError(error.code, error.message)
-    return result
+    }).finally(() => clearInterval(watch))
   }
 
   return {
@@ -117,9 +111,7 @@ function clientOver(socket: Socket, team: string, pid: number): HostClient {
       watchers.push(onEvent)
       await request('watch')
     },
-    closed: new Promise<void>((resolve) => channel.listen(onFrame, resolve)).then(() => {
-      for (const settle of waiting.values()) settle(gone)
-    }),
+    closed: once(host.closed, 'abort').then(() => {}),
     close: channel.close,
   }
 }

@@ -9,13 +9,5 @@ export const socketPath = (folder: string): string => join(folder, 'host')
 /** A call that the host answers at once, whatever else it is waiting for. */
 export const ALIVE = '(alive)'
 
-export const call = z.object({ id: z.int(), method: z.string(), params: z.unknown().optional() })
-
-/** The reply to the call with that `id`, or an `event` for a watcher. */
-export const hostFrame = z.object({
-  id: z.int().optional(),
-  result: z.unknown().optional(),
-  error: z.object({ code: z.string(), message: z.string() }).optional(),
-  event: z.looseObject({ type: z.string() }).optional(),
-})
-export type HostFrame = z.infer<typeof hostFrame>
+/** What the host sends a watcher, between its replies. */
+export const eventFrame = z.object({ event: z.looseObject({ type: z.string() }) })

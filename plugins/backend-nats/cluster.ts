@@ -49,7 +49,10 @@ export async function openCluster(swarm: Swarm, settings: Settings, { onClose }:
     nodes.set(wire, acceptNode(swarm, broker, { ...node, wire }, { onRoom: place, onLost }))
     notice('info', `Node ${node.name} has joined, with room for ${node.capacity}.`)
     // Nodes that answer the same call share the members.
-    placing ??= setTimeout(() => ((placing = undefined), place()), BEAT_MS / 5)
+    placing ??= setTimeout(() => {
+      placing = undefined
+      place()
+    }, BEAT_MS / 5)
   })
   const beat = setInterval(announce, BEAT_MS)
   announce()
@@ -70,8 +73,15 @@ export async function openCluster(swarm: Swarm, settings: Settings, { onClose }:
           waitsFor(NEEDS_NODE)
           swarm.emit({ type: 'notice', level: 'warning', member: member.name, text: NEEDS_NODE })
         }, BEAT_MS)
-        const start = (node: RemoteNode): void => (clearTimeout(late), resolve(node.start(member)))
-        signal.addEventListener('abort', () => (clearTimeout(late), waiting.delete(start), reject(signal.reason)))
+        const start = (node: RemoteNode): void => {
+          clearTimeout(late)
+          resolve(node.start(member))
+        }
+        signal.addEventListener('abort', () => {
+          clearTimeout(late)
+          waiting.delete(start)
+          reject(signal.reason)
+        })
         waiting.add(start)
         if (!placing) place()
       }),

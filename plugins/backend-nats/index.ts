@@ -27,14 +27,24 @@ export const natsBackend = (given: z.input<typeof settingsSchema>): Plugin => ({
     swarm.provide(nodeService, async (options) => (await import('./node.js')).runNode(swarm, settings, options))
     swarm.checks.add({ name: 'nats', run: async () => (await import('./broker.js')).probe(swarm, settings) })
     // A team with a remote member does not start without its broker.
-    swarm.hooks.onStart.tap(NAME, async (life) => void ((team = life), isUsed && (await open(life))))
+    swarm.hooks.onStart.tap(NAME, async (life) => {
+      team = life
+      if (isUsed) await open(life)
+    })
     swarm.backends.add({
       name: 'nats',
       isRemote: true,
-      check: () => void (clusterKey(swarm), (isUsed = true)),
+      check() {
+        clusterKey(swarm)
+        isUsed = true
+      },
       async start(member, signal, waitsFor) {
         if (!team) throw new Error('The team has not started.')
-        const opened = await open(team).catch((error: unknown) => ((cluster = undefined), Promise.reject(error)))
+        const opened = await open(team).catch((error: unknown) => {
+          // The next start tries the broker again.
+          cluster = undefined
+          throw error
+        })
         const running = await opened.start(member, signal, waitsFor)
         tellOfMove(member.name, running)
         return running

@@ -14,6 +14,11 @@ export function watchMoves(swarm: Swarm): (name: string, running: RunningMember)
     if (before === now) return
     // The team may be ending, and then the next start warns it.
     const told = before === undefined ? Promise.resolve() : swarm.send({ to: name, text: MOVED, delivery: 'silent' })
-    told.then(() => (log.append([name, now]), places?.set(name, now))).catch(() => {})
+    told
+      .then(() => {
+        log.append([name, now])
+        places?.set(name, now)
+      })
+      .catch(() => {})
   }
 }

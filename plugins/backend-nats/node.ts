@@ -86,7 +86,10 @@ export async function runNode(
     })
   }
 
-  broker.onRefusal((text) => (tellOnce(text), announce(text)))
+  broker.onRefusal((text) => {
+    tellOnce(text)
+    announce(text)
+  })
   broker.onPost((piece) => void (service?.wire === wireOf(piece) && service.links.receive(piece)))
   broker.onAnnounce('hosts', (value) => {
     if (service || running.size > 0 || signal.aborted) return

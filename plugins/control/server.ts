@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { createServer, type Socket } from 'node:net'
-import { messageOf, SwarmError, type Channel, type Lifetime, type Swarm, type SwarmEvent } from '../../core/index.js'
-import { ADDRESS, address, ALIVE, call, socketPath } from '../../lib/host/protocol.js'
+import { createRpc, type Channel, type Lifetime, type Swarm, type SwarmEvent } from '../../core/index.js'
+import { ADDRESS, address, ALIVE, socketPath } from '../../lib/host/protocol.js'
 import { socketChannel } from '../../lib/socket/channel.js'
 import { makeSocketFolder, removeSocketFolder } from '../../lib/socket/folder.js'
 
@@ -13,32 +13,20 @@ type Dispatch = (method: string, params: unknown) => unknown
 export async function serve(swarm: Swarm, team: Lifetime, dispatch: Dispatch): Promise<(event: SwarmEvent) => void> {
   const channels = new Set<Channel>()
   const watchers = new Map<Socket, Channel>()
-  const redacted = (frame: object): unknown => JSON.parse(swarm.secrets.redact(JSON.stringify(frame)))
+  const redacted = (frame: unknown): unknown => JSON.parse(swarm.secrets.redact(JSON.stringify(frame)))
   // Calls wait for every plugin's `onStart`, in which methods are added.
   let markStarted = (): void => {}
   const started = new Promise<void>((resolve) => (markStarted = resolve))
 
   function accept(socket: Socket): void {
     const channel = socketChannel(socket)
-    async function reply(frame: unknown): Promise<void> {
-      const { data } = call.safeParse(frame)
-      if (!data) return channel.close()
-      const { id, method, params } = data
-      if (method === ALIVE) return channel.send({ id })
-      if (method === 'watch') {
-        watchers.set(socket, channel)
-        return channel.send({ id })
-      }
-      try {
-        await started
-        channel.send(redacted({ id, result: await dispatch(method, params) }))
-      } catch (error) {
-        const code = error instanceof SwarmError ? error.code : 'FAILED'
-        channel.send(redacted({ id, error: { code, message: messageOf(error) } }))
-      }
-    }
     channels.add(channel)
-    channel.listen(reply, () => {
+    const { closed } = createRpc({ ...channel, send: (frame) => channel.send(redacted(frame)) }, (method, params) => {
+      if (method === ALIVE) return undefined
+      if (method === 'watch') return void watchers.set(socket, channel)
+      return started.then(() => dispatch(method, params))
+    })
+    closed.addEventListener('abort', () => {
       channels.delete(channel)
       watchers.delete(socket)
     })

@@ -10,7 +10,10 @@ const STUCK_MS = 30_000
 export async function withLock<T>({ system, paths }: Swarm, dir: string, work: () => Promise<T>): Promise<T> {
   system.fs.mkdirSync(dir, { recursive: true, mode: 0o700 })
   // The lock is kept outside the folder, which may be in the user's repo.
-  const key = createHash('sha256').update(resolvePath(system.fs, dir, '.')).digest('hex').slice(0, 16)
+  const key = createHash('sha256')
+    .update(resolvePath(system.fs, dir, '.'))
+    .digest('hex')
+    .slice(0, 16)
   let holder: { pid?: number; since: number } = { since: 0 }
   for (;;) {
     const { release, heldBy } = await tryLock(system, join(paths.home, 'locks', `memory-${key}`))

@@ -44,4 +44,3 @@ function withoutDefaults(filesystem: Filesystem): Filesystem {
   )
   return { ...filesystem, denyWrite: [...filesystem.denyWrite, ...unwanted] }
 }
-

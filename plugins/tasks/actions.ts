@@ -4,7 +4,8 @@ import type { Workspaces } from '../../lib/services/tasks.js'
 import type { Board } from './board.js'
 import { brief, isOpen, title, type Task } from './task.js'
 
-export interface Desk {
+/** The open task list, and what every action on it needs. */
+export interface TaskContext {
   swarm: Swarm
   board: Board
   workspaces?: Workspaces
@@ -20,13 +21,13 @@ export interface Desk {
 const lines = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join('\n')
 
 /** The name of a member that can own a task. */
-export function ownerName({ swarm }: Desk, given: string): string {
+export function ownerName({ swarm }: TaskContext, given: string): string {
   const { name, state } = swarm.members.get(given)
   if (state === 'stopped' || state === 'failed') throw new Error(`${name} has ${state}, so it can own no task.`)
   return name
 }
 
-function checkFree({ board, settling }: Desk, task: Task, name: string): void {
+function checkFree({ board, settling }: TaskContext, task: Task, name: string): void {
   if (task.owner && task.owner !== name && isOpen(task)) throw new Error(`Task ${task.id} belongs to ${task.owner}.`)
   if (!isOpen(task)) throw new Error(`Task ${task.id} is ${task.status}${task.owner ? `, by ${task.owner}` : ''}.`)
   if (settling.has(task.id)) throw new Error(`Task ${task.id} is being checked or released. Try again later.`)
@@ -38,20 +39,20 @@ function checkFree({ board, settling }: Desk, task: Task, name: string): void {
 }
 
 /** Nothing is awaited between the check and the change, so a claim is atomic. */
-export async function claim(desk: Desk, member: MemberSpec, id: string | undefined): Promise<string> {
-  const { board } = desk
+export async function claim(context: TaskContext, member: MemberSpec, id: string | undefined): Promise<string> {
+  const { board } = context
   const own = (): Task | undefined =>
     board.ownedBy(member.name).find((task) => task.status === 'pending' && board.blockers(task).length === 0)
   const chosen = id ?? own()?.id ?? board.free.keys().next().value
   if (chosen === undefined) return 'No task is ready. End your turn: mail wakes you when one is.'
-  checkFree(desk, board.get(chosen), member.name)
+  checkFree(context, board.get(chosen), member.name)
   const task = board.change(board.get(chosen).id, { status: 'in_progress', owner: member.name, told: true })
-  desk.changed()
-  const verify = desk.verifyOf(task)
+  context.changed()
+  const verify = context.verifyOf(task)
   return lines(
     `You own it now. ${brief(task)}`,
     verify && `To count as completed it must pass: ${verify}`,
-    await desk.workspaces?.onClaim(member),
+    await context.workspaces?.onClaim(member),
   )
 }
 
@@ -62,19 +63,24 @@ export interface Update {
   note?: string
 }
 
-export async function update(desk: Desk, member: MemberSpec, given: Update, signal: AbortSignal): Promise<string> {
-  const { board, swarm } = desk
+export async function update(
+  context: TaskContext,
+  member: MemberSpec,
+  given: Update,
+  signal: AbortSignal,
+): Promise<string> {
+  const { board, swarm } = context
   const task = board.get(given.id)
   const { id } = task
   if (task.owner && task.owner !== member.name && !member.isLead)
     throw new Error(`Task ${id} belongs to ${task.owner}. Only its owner or the lead can change it.`)
-  if (desk.settling.has(id)) throw new Error(`Task ${id} is being checked or released. Try again later.`)
+  if (context.settling.has(id)) throw new Error(`Task ${id} is being checked or released. Try again later.`)
   if (task.status === 'completed' && (given.status || given.owner) && !(member.isLead && given.status === 'pending'))
     return `Task ${id} is already completed.`
   const note = given.note ?? task.note
-  if (given.status === 'completed') return complete(desk, { ...task, note }, task.owner ?? member.name, signal)
+  if (given.status === 'completed') return complete(context, { ...task, note }, task.owner ?? member.name, signal)
 
-  const assigned = given.owner ? ownerName(desk, given.owner) : undefined
+  const assigned = given.owner ? ownerName(context, given.owner) : undefined
   const isDropped = given.owner === '' || (given.status === 'pending' && task.status !== 'pending')
   const owner =
     assigned ?? (isDropped ? undefined : (task.owner ?? (given.status === 'in_progress' ? member.name : undefined)))
@@ -87,14 +93,14 @@ export async function update(desk: Desk, member: MemberSpec, given: Update, sign
     if (owner !== member.name) throw new Error(`Task ${id} is in progress once ${owner} claims it.`)
     board.change(id, { note })
     if (task.owner && task.owner !== owner) board.change(id, { owner })
-    return claim(desk, member, id)
+    return claim(context, member, id)
   }
   const former =
     task.status === 'in_progress' && (owner !== task.owner || status !== task.status) ? task.owner : undefined
   const where =
     former &&
-    (await whileSettling(desk, id, () =>
-      desk.workspaces?.onRelease(task, former, former === member.name ? 'gaveUp' : 'taken'),
+    (await whileSettling(context, id, () =>
+      context.workspaces?.onRelease(task, former, former === member.name ? 'gaveUp' : 'taken'),
     ))
   board.change(id, {
     status,
@@ -102,7 +108,7 @@ export async function update(desk: Desk, member: MemberSpec, given: Update, sign
     note: lines(note, where) || undefined,
     told: owner === task.owner && status === task.status && task.told,
   })
-  desk.changed()
+  context.changed()
   if (former && former !== member.name)
     await tell(swarm, former, `The lead has taken ${title(task)} from you. Stop working on it.`)
   if (status === 'failed' && !member.isLead)
@@ -110,17 +116,17 @@ export async function update(desk: Desk, member: MemberSpec, given: Update, sign
   return `Task ${id} is ${status}${owner ? `, and belongs to ${owner}` : ''}. ${where ?? ''}`.trim()
 }
 
-async function complete(desk: Desk, task: Task, owner: string, signal: AbortSignal): Promise<string> {
-  const { board, swarm } = desk
-  checkFree(desk, task, owner)
+async function complete(context: TaskContext, task: Task, owner: string, signal: AbortSignal): Promise<string> {
+  const { board, swarm } = context
+  checkFree(context, task, owner)
   if (task.status === 'pending') board.change(task.id, { status: 'in_progress', owner, told: true })
-  const command = desk.verifyOf(task)
+  const command = context.verifyOf(task)
   const verify = async (): Promise<void> =>
     void (command && (await mustPass(swarm, owner, 'The check', command, { signal })))
   try {
     const { spec } = swarm.members.get(owner)
-    const told = await whileSettling(desk, task.id, async () =>
-      desk.workspaces ? desk.workspaces.onComplete(task, spec, verify) : void (await verify()),
+    const told = await whileSettling(context, task.id, async () =>
+      context.workspaces ? context.workspaces.onComplete(task, spec, verify) : void (await verify()),
     )
     board.change(task.id, { status: 'completed', note: task.note })
     return lines(
@@ -131,28 +137,28 @@ async function complete(desk: Desk, task: Task, owner: string, signal: AbortSign
   } catch (cause) {
     throw new Error(`Task ${task.id} is not completed, and stays in progress. ${messageOf(cause)}`, { cause })
   } finally {
-    desk.changed()
-    await releaseIfGone(desk, owner)
+    context.changed()
+    await releaseIfGone(context, owner)
   }
 }
 
-async function whileSettling<T>({ settling, swarm }: Desk, id: string, work: () => T | Promise<T>): Promise<T> {
+async function whileSettling<T>({ settling, swarm }: TaskContext, id: string, work: () => T | Promise<T>): Promise<T> {
   settling.add(id)
   return swarm.hold(Promise.resolve(work())).finally(() => settling.delete(id))
 }
 
 /** Frees the open tasks of a member that has stopped, failed or left, and tells the lead. */
-export async function releaseIfGone(desk: Desk, name: string): Promise<void> {
-  const { board, swarm } = desk
-  const owned = board.ownedBy(name).filter(({ id }) => !desk.settling.has(id))
-  if (owned.length === 0 || name === LEAD || desk.isEnding()) return
+export async function releaseIfGone(context: TaskContext, name: string): Promise<void> {
+  const { board, swarm } = context
+  const owned = board.ownedBy(name).filter(({ id }) => !context.settling.has(id))
+  if (owned.length === 0 || name === LEAD || context.isEnding()) return
   const state = swarm.members.list().find((member) => member.name === name)?.state ?? 'stopped'
   if (state !== 'stopped' && state !== 'failed') return
   const freed = await Promise.all(
     owned.map(async (task) => {
       const find = (): Promise<string | undefined> | undefined =>
-        desk.workspaces?.onRelease(task, name, 'gone').catch(messageOf)
-      const where = task.status === 'in_progress' ? await whileSettling(desk, task.id, find) : undefined
+        context.workspaces?.onRelease(task, name, 'gone').catch(messageOf)
+      const where = task.status === 'in_progress' ? await whileSettling(context, task.id, find) : undefined
       board.change(task.id, {
         status: 'pending',
         owner: undefined,
@@ -162,7 +168,7 @@ export async function releaseIfGone(desk: Desk, name: string): Promise<void> {
       return `- ${title(task)} ${where ?? ''}`.trim()
     }),
   )
-  desk.changed()
+  context.changed()
   await tell(swarm, LEAD, `${name} has ${state}, so these are free again:\n${freed.slice(0, 50).join('\n')}`)
 }
 

@@ -1,5 +1,5 @@
 import { LEAD, type MemberStatus, type Owed } from '../../core/index.js'
-import { tell, type Desk } from './actions.js'
+import { tell, type TaskContext } from './actions.js'
 import { brief, isOpen, title } from './task.js'
 
 const MAX_LISTED = 10
@@ -13,7 +13,7 @@ export interface Dispatcher {
   onClaim(name: string): void
 }
 
-export function createDispatcher({ board, swarm }: Desk): Dispatcher {
+export function createDispatcher({ board, swarm }: TaskContext): Dispatcher {
   const idle = new Map<string, { canEdit: boolean }>()
   /** The newest free task that each member has been offered. One that passes is not woken for those again. */
   const offered = new Map<string, number>()
@@ -62,7 +62,7 @@ export function createDispatcher({ board, swarm }: Desk): Dispatcher {
 }
 
 /** Who owes which task, now that nobody can move. A task that waits for another open one is part of that one's entry. */
-export function owedTasks({ board }: Desk): Owed[] {
+export function owedTasks({ board }: TaskContext): Owed[] {
   const owed = board.all().flatMap((task): Owed[] => {
     const dependents = board.dependents(task)
     const waiting = [...new Set(dependents.map((other) => other.owner ?? `task ${other.id}`))].slice(0, MAX_LISTED)

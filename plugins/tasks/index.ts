@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { options, parseOptions, SwarmError, type Plugin, type Swarm } from '../../core/index.js'
 import { mustPass } from '../../lib/must-pass.js'
 import { tasksService, type Workspaces } from '../../lib/services/tasks.js'
-import { releaseIfGone, type Desk } from './actions.js'
+import { releaseIfGone, type TaskContext } from './actions.js'
 import { Board } from './board.js'
 import { addDeclared, declaredTasks, keysOf } from './declared.js'
 import { createDispatcher, owedTasks, type Dispatcher } from './dispatch.js'
@@ -30,27 +30,27 @@ export const taskList = (given: z.input<typeof schema> = {}): Plugin => ({
       keysOf(declared).map((key, index) => [key, declared[index]?.verify]),
     )
     let workspaces: Workspaces | undefined
-    let open: { desk: Desk; dispatcher: Dispatcher } | undefined
+    let open: { context: TaskContext; dispatcher: Dispatcher } | undefined
     let signal: AbortSignal | undefined
-    const desk = (): Desk => {
-      if (open) return open.desk
+    const context = (): TaskContext => {
+      if (open) return open.context
       throw new SwarmError('NOT_RUNNING', 'The task list opens when the team runs.')
     }
 
     swarm.provide(tasksService, {
-      isBusy: (name) => open?.desk.board.ownedBy(name).some(({ status }) => status === 'in_progress') ?? false,
-      hasVerify: (id) => Boolean((id && checks.get(desk().board.get(id).declared)) || verify),
+      isBusy: (name) => open?.context.board.ownedBy(name).some(({ status }) => status === 'in_progress') ?? false,
+      hasVerify: (id) => Boolean((id && checks.get(context().board.get(id).declared)) || verify),
       verify: async (name) => void (verify && (await mustPass(swarm, name, 'The check', verify))),
       setWorkspaces: (provided) => void (workspaces = provided),
     })
-    addTaskTools(swarm, desk, (name) => open?.dispatcher.onClaim(name))
+    addTaskTools(swarm, context, (name) => open?.dispatcher.onClaim(name))
 
     swarm.hooks.onStart.tap(NAME, (team) => void (signal = team.signal))
     swarm.hooks.onRun.tap(NAME, async ({ isNew }) => {
       const board = new Board(swarm.store(LOG, task, swarm.paths.tasks))
       if (isNew && board.nextId > 1) board.retireFinished()
       addDeclared(board, declared, nameOf)
-      const made: Desk = {
+      const made: TaskContext = {
         swarm,
         board,
         workspaces,
@@ -62,28 +62,28 @@ export const taskList = (given: z.input<typeof schema> = {}): Plugin => ({
           if (!signal?.aborted) open?.dispatcher.dispatch()
         },
       }
-      open = { desk: made, dispatcher: createDispatcher(made) }
+      open = { context: made, dispatcher: createDispatcher(made) }
       for (const owner of new Set(board.all().flatMap((each) => each.owner ?? []))) await releaseIfGone(made, owner)
       open.dispatcher.dispatch()
     })
     swarm.hooks.onEvent.tap(NAME, (event) => {
       if (!open || signal?.aborted) return undefined
       if (event.type === 'turn_end') open.dispatcher.onTurnEnd(event.member)
-      if (event.type === 'member_removed') return swarm.hold(releaseIfGone(open.desk, event.member))
+      if (event.type === 'member_removed') return swarm.hold(releaseIfGone(open.context, event.member))
       if (event.type !== 'member_changed') return undefined
       const { name, state } = event.member
       open.dispatcher.onMember(event.member)
       if (state !== 'working' && state !== 'waiting') open.dispatcher.dispatch()
-      return state === 'stopped' || state === 'failed' ? swarm.hold(releaseIfGone(open.desk, name)) : undefined
+      return state === 'stopped' || state === 'failed' ? swarm.hold(releaseIfGone(open.context, name)) : undefined
     })
     swarm.hooks.onLeave.tap(NAME, ({ name }) => {
-      const owned = desk().board.ownedBy(name)
+      const owned = context().board.ownedBy(name)
       if (owned.length > 0)
         throw new Error(`You still own ${owned.map(title).join(', ')}. Complete it, or give it back, first.`)
     })
-    swarm.hooks.onQuiet.tap(NAME, (quiet) => ({ ...quiet, owed: [...quiet.owed, ...owedTasks(desk())] }))
+    swarm.hooks.onQuiet.tap(NAME, (quiet) => ({ ...quiet, owed: [...quiet.owed, ...owedTasks(context())] }))
     swarm.status.add('Tasks', (member) => {
-      const all = open?.desk.board.all() ?? []
+      const all = open?.context.board.all() ?? []
       if (all.length === 0) return undefined
       if (!member)
         return {
@@ -94,13 +94,13 @@ export const taskList = (given: z.input<typeof schema> = {}): Plugin => ({
             tasks: all.slice(-MAX_IN_STATUS).map((each) => ({ ...shown(each), description: undefined })),
           },
         }
-      const own = desk()
+      const own = context()
         .board.ownedBy(member.name)
         .filter(({ status }) => status === 'in_progress')
       return {
         text: [
           countsOf(all),
-          listing(desk(), all.filter(isOpen)),
+          listing(context(), all.filter(isOpen)),
           ...own.map((each) => `You are working on this. ${brief(each)}`),
         ].join('\n'),
       }

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import type { Swarm } from '../../core/index.js'
-import { claim, ownerName, update, type Desk } from './actions.js'
+import { claim, ownerName, update, type TaskContext } from './actions.js'
 import { isOpen, STATUSES, type Task } from './task.js'
 
 const MAX_LISTED = 100
@@ -8,7 +8,7 @@ const MAX_LISTED = 100
 const id = z.coerce.string()
 const words = z.string().max(20_000)
 
-export function addTaskTools(swarm: Swarm, desk: () => Desk, onClaim: (name: string) => void): void {
+export function addTaskTools(swarm: Swarm, context: () => TaskContext, onClaim: (name: string) => void): void {
   swarm.tools.add({
     name: 'TaskCreate',
     description:
@@ -22,14 +22,14 @@ export function addTaskTools(swarm: Swarm, desk: () => Desk, onClaim: (name: str
     }),
     describe: ({ subject }) => `Add a task: ${subject}`,
     run({ subject, description, blockedBy = [], owner }) {
-      const { board, changed } = desk()
+      const { board, changed } = context()
       // A task can wait only for earlier ones, so no cycle can form.
       const blockers = [...new Set(blockedBy.map((blocker) => board.get(blocker).id))]
       const task = board.add({
         subject,
         description,
         blockedBy: blockers,
-        owner: owner ? ownerName(desk(), owner) : undefined,
+        owner: owner ? ownerName(context(), owner) : undefined,
       })
       changed()
       return `Added task ${task.id}.`
@@ -41,7 +41,7 @@ export function addTaskTools(swarm: Swarm, desk: () => Desk, onClaim: (name: str
     access: 'none',
     input: z.object({}),
     describe: () => 'List the tasks',
-    run: () => listing(desk(), desk().board.all()) || 'There are no tasks.',
+    run: () => listing(context(), context().board.all()) || 'There are no tasks.',
   })
   swarm.tools.add({
     name: 'TaskClaim',
@@ -50,9 +50,9 @@ export function addTaskTools(swarm: Swarm, desk: () => Desk, onClaim: (name: str
     input: z.object({ id: id.optional() }),
     describe: (input) => `Claim ${input.id ? `task ${input.id}` : 'a task'}`,
     async run(input, { member }) {
-      const claimed = claim(desk(), member, input.id || undefined)
+      const claimed = claim(context(), member, input.id || undefined)
       if (
-        desk()
+        context()
           .board.ownedBy(member.name)
           .some(({ status }) => status === 'in_progress')
       )
@@ -66,7 +66,7 @@ export function addTaskTools(swarm: Swarm, desk: () => Desk, onClaim: (name: str
     access: 'none',
     input: z.object({ id, status: z.enum(STATUSES).optional(), owner: z.string().optional(), note: words.optional() }),
     describe: (input) => `Task ${input.id}: ${input.status ?? 'update'}`,
-    run: (input, { member, signal }) => update(desk(), member, input, signal),
+    run: (input, { member, signal }) => update(context(), member, input, signal),
   })
 }
 
@@ -77,7 +77,7 @@ export function countsOf(tasks: Task[]): string {
 }
 
 /** Open tasks come first, so that a long list loses only its tail. */
-export function listing({ board }: Desk, tasks: Task[]): string {
+export function listing({ board }: TaskContext, tasks: Task[]): string {
   const rows = tasks
     .toSorted((a, b) => Number(isOpen(b)) - Number(isOpen(a)))
     .slice(0, MAX_LISTED)

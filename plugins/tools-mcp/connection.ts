@@ -39,7 +39,10 @@ export function connect(swarm: Swarm, name: string, options: ServerOptions): Con
   let closing: Promise<void> | undefined
   let probing: Promise<void> | undefined
   let loss: unknown
-  const close = (why?: unknown): Promise<void> => ((loss ??= why), (closing ??= link.end()))
+  const close = (why?: unknown): Promise<void> => {
+    loss ??= why
+    return (closing ??= link.end())
+  }
   const isLost = (): boolean => closing !== undefined || !client.transport
   const failure = (text: string, cause?: unknown): SwarmError =>
     new SwarmError('MCP_SERVER', `The MCP server "${name}" ${text}`, { cause })
