@@ -1,4 +1,5 @@
 export { backendContract, type ContractCase, type ContractOptions, type ContractProject } from './contract/index.js'
 export { scriptedModel, type ModelRequest, type Script, type ScriptedModel } from './scripted-model.js'
-export { after, call, say, together, type ScriptStep } from './steps.js'
-export { testTeam, type TestTeam, type TestTeamOptions } from './test-team.js'
+export { after, call, say, together, type Reply, type ScriptStep } from './steps.js'
+export { testTeam, type ApproverAnswer, type TestTeam, type TestTeamOptions } from './test-team.js'
+export type { CommandCall, CommandOutcome, ScriptedCommands } from './scripted-system.js'

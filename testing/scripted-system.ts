@@ -12,14 +12,14 @@ export interface CommandCall {
 }
 
 /** By exact line, or one function for all. */
-export type Commands =
+export type ScriptedCommands =
   | Record<string, CommandOutcome | ((call: CommandCall) => CommandOutcome | Promise<CommandOutcome>)>
   | ((call: CommandCall) => CommandOutcome | Promise<CommandOutcome>)
 
 interface Parts {
   fs: FileSystem
   env: System['env']
-  commands: Commands
+  commands: ScriptedCommands
   pages: Record<string, string>
   ran: string[]
 }

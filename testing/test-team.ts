@@ -9,12 +9,12 @@ import {
   type TeamConfig,
 } from '../index.js'
 import { scriptedModel, type Script, type ScriptedModel } from './scripted-model.js'
-import { scriptedSystem, type Commands } from './scripted-system.js'
+import { scriptedSystem, type ScriptedCommands } from './scripted-system.js'
 
 const ROOT = '/project'
 
 /** `true` and `false` approve and reject. Nothing leaves the request pending. */
-type ApproverAnswer = boolean | (Omit<Answer, 'by'> & { by?: string }) | undefined | void
+export type ApproverAnswer = boolean | (Omit<Answer, 'by'> & { by?: string }) | undefined | void
 
 export interface TestTeamOptions extends TeamConfig {
   /** The project's files, by path relative to its root, `/project`. */
@@ -22,7 +22,7 @@ export interface TestTeamOptions extends TeamConfig {
   /** Each member's part, under its name. The lead's is `lead`. */
   scripts?: Record<string, Script>
   /** What commands print. Any other fails with exit code 127. */
-  commands?: Commands
+  commands?: ScriptedCommands
   /** What `WebFetch` finds, by URL. Any other is a 404. */
   pages?: Record<string, string>
   env?: Record<string, string>

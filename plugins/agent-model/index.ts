@@ -6,20 +6,28 @@ import { AGENT, createGate, PROVEN_MODEL } from './gate.js'
 import { takeTurn } from './loop.js'
 import { Omissions } from './omissions.js'
 import { createPlaces } from './places.js'
-import { createModels, providerSettings } from './providers.js'
+import { createModels, providerSettings, type ProviderSettings } from './providers.js'
+
+export type { KeyFunction } from './key-function.js'
+export type { ProviderSettings }
 
 const LEAST_PLACES = 64
 const LONGEST_TIMER_MS = 2 ** 31 - 1
 
-const schema = options({
+export interface ModelAgentOptions {
   /** OpenAI-compatible servers, by the name that goes before the slash. A built-in name changes that provider's settings. */
-  providers: z.record(z.string().regex(/^[\w-]+$/), providerSettings).default({}),
+  providers?: Record<string, ProviderSettings>
   /** How long a model call may go without any part of its reply, before it is made again. Default: 10 minutes. */
+  idleTimeoutMs?: number
+}
+
+const schema = options({
+  providers: z.record(z.string().regex(/^[\w-]+$/), providerSettings).default({}),
   idleTimeoutMs: z.int().positive().max(LONGEST_TIMER_MS).default(600_000),
 })
 
 /** Takes members' turns with a language model. */
-export const modelAgent = (given: z.input<typeof schema> = {}): Plugin => ({
+export const modelAgent = (given: ModelAgentOptions = {}): Plugin => ({
   name: 'agent-model',
   apply(swarm) {
     if (swarm.agents.get(AGENT))

@@ -5,9 +5,18 @@ import { BUILT_IN, BY_VARIABLE, CUSTOM, type Connection, type Provider } from '.
 import { fetchWithKey, type KeyFunction } from './key-function.js'
 import { cloudKeys, objectLoader } from './model-objects.js'
 
+/** How to reach one provider. */
+export interface ProviderSettings {
+  /** The address of its API. */
+  baseURL?: string
+  /** The key, or a function that gets one. A function is asked at the first call, and again after a 401. */
+  apiKey?: string | KeyFunction
+  /** Sent with each call. */
+  headers?: Record<string, string>
+}
+
 export const providerSettings = options({
   baseURL: z.url({ protocol: /^https?$/ }).optional(),
-  /** The key, or a function that gets one. A function is asked at the first call, and again after a 401. */
   apiKey: z
     .custom<string | KeyFunction>(
       (value) => typeof value === 'string' || typeof value === 'function',
@@ -16,7 +25,6 @@ export const providerSettings = options({
     .optional(),
   headers: z.record(z.string(), z.string()).optional(),
 })
-type Settings = z.infer<typeof providerSettings>
 
 export interface Server {
   provider: Provider
@@ -31,7 +39,7 @@ export interface Models {
   load(name: string | undefined): Promise<LanguageModelV3>
 }
 
-export function createModels(swarm: Swarm, configured: Record<string, Settings>): Models {
+export function createModels(swarm: Swarm, configured: Record<string, ProviderSettings>): Models {
   const { config } = swarm
   const settings = new Map(Object.entries(configured))
   const servers = new Map<string, Server>()
@@ -74,7 +82,7 @@ export function createModels(swarm: Swarm, configured: Record<string, Settings>)
 const prefixOf = (name: string): string => name.split('/')[0] ?? ''
 const idOf = (name: string): string => name.split('/').slice(1).join('/')
 
-function* keysOf({ config, system: { env } }: Swarm, settings: Settings[]): Generator<string | undefined> {
+function* keysOf({ config, system: { env } }: Swarm, settings: ProviderSettings[]): Generator<string | undefined> {
   for (const { keys } of BUILT_IN.values()) for (const key of keys) yield env[key]
   for (const { provider } of config.models.values()) yield* cloudKeys(provider, env)
   for (const { apiKey, headers = {} } of settings) {
@@ -84,7 +92,7 @@ function* keysOf({ config, system: { env } }: Swarm, settings: Settings[]): Gene
   }
 }
 
-function connect({ system, secrets }: Swarm, settings: Map<string, Settings>, name: string): Server {
+function connect({ system, secrets }: Swarm, settings: Map<string, ProviderSettings>, name: string): Server {
   const { env } = system
   const prefix = prefixOf(name)
   const own = settings.get(prefix)

@@ -1,25 +1,34 @@
 import * as z from 'zod'
 import { options, parseOptions, type Plugin, type Step } from '../../core/index.js'
-import { withCacheWrite } from '../catalogue/index.js'
-import { limits, memberLimits } from './limits.js'
+import { modelFacts, withCacheWrite } from '../../lib/price.js'
+import { limits, memberLimits, type BudgetLimits } from './limits.js'
 import { watchLoops } from './loops.js'
 import { limitSpawns } from './spawns.js'
 import { watchSpend } from './spend.js'
 import { requirePrice, unpricedSpend, warnOfUncounted } from './uncounted.js'
 
+export type { BudgetLimits }
+
+/** The team's limits, for one run. */
+export interface BudgetOptions extends BudgetLimits {
+  /** The same limits, for each member. One that reaches its own stops the team. */
+  perMember?: BudgetLimits
+  /** How many members the lead may spawn in a run. Default: 20. */
+  maxSpawns?: number
+  /** How many messages may pass with no other tool call in the team. Default: 40. */
+  maxExchanges?: number
+}
+
 const NAME = 'budget'
 const schema = options({
   ...limits,
-  /** The same limits, for each member. One that reaches its own stops the team. */
   perMember: memberLimits.default({}),
-  /** How many members the lead may spawn in a run. */
   maxSpawns: z.int().nonnegative().default(20),
-  /** How many messages may pass with no other tool call in the team. */
   maxExchanges: z.int().positive().default(40),
 })
 
 /** Stops the team at a limit, and breaks off loops. */
-export const budget = (given: z.input<typeof schema> = {}): Plugin => ({
+export const budget = (given: BudgetOptions = {}): Plugin => ({
   name: NAME,
   apply(swarm) {
     const { perMember, maxSpawns, maxExchanges, ...team } = parseOptions(NAME, schema, given)
@@ -41,16 +50,15 @@ export const budget = (given: z.input<typeof schema> = {}): Plugin => ({
       if (loop) throw new Error(loop)
       return undefined
     }
-    // Tapped last, whatever the plugins' order, so that a step is checked after its wait in the model gate.
-    swarm.hooks.onStart.tap(NAME, () => swarm.hooks.onStep.tap(NAME, check))
+    // A step is checked after its wait for a free model call, during which others may have spent the rest.
+    swarm.hooks.onStep.tap({ name: NAME, order: 'post' }, check)
 
-    if (!hasCostCap) return undefined
-    // Tapped after the catalogue, which waits likewise for the other plugins. A cap counts cache writes even without it.
-    return Promise.resolve().then(() =>
-      swarm.hooks.onSpawn.tap(NAME, (spec) => {
-        requirePrice(swarm, spec)
-        return withCacheWrite(spec)
-      }),
-    )
+    if (!hasCostCap) return
+    swarm.hooks.onSpawn.tap({ name: NAME, order: 'post' }, async (spec) => {
+      // The catalogue may be listed after this plugin, or not at all.
+      const priced = withCacheWrite((await swarm.use(modelFacts)?.(spec)) ?? spec)
+      requirePrice(swarm, priced)
+      return priced
+    })
   },
 })

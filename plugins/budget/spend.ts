@@ -1,14 +1,18 @@
 import * as z from 'zod'
 import type { MemberSpec, Swarm } from '../../core/index.js'
 import { awakeClock } from './clock.js'
-import { addSpend, against, MINUTE_MS, reached, setIn, spendOf, type Limits, type Spend } from './limits.js'
+import { addSpend, against, MINUTE_MS, reached, setIn, spendOf, type BudgetLimits, type Spend } from './limits.js'
 
 // The most time that a killed host leaves uncounted.
 const SAVE_EVERY_MS = 5000
 const savedTime = z.object({ teamMs: z.number(), memberMs: z.array(z.tuple([z.string(), z.number()])) })
 
 /** Counts what the run spends. Returns the check for a step: the reason to stop the team, if there is one. */
-export function watchSpend(swarm: Swarm, team: Limits, each: Limits): (member: MemberSpec) => string | undefined {
+export function watchSpend(
+  swarm: Swarm,
+  team: BudgetLimits,
+  each: BudgetLimits,
+): (member: MemberSpec) => string | undefined {
   const clock = awakeClock()
   const turnStarts = new Map<string, number>()
   let memberMs = new Map<string, number>()
@@ -30,7 +34,7 @@ export function watchSpend(swarm: Swarm, team: Limits, each: Limits): (member: M
   const save = (): void =>
     log().replace([{ teamMs: teamMs(), memberMs: [...memberMs.keys()].map((name) => [name, msOf(name)]) }])
 
-  function excess(who: string, prefix: string, given: Limits, spend: Spend, isFree: boolean): string | undefined {
+  function excess(who: string, prefix: string, given: BudgetLimits, spend: Spend, isFree: boolean): string | undefined {
     const key = reached(isFree ? { maxMinutes: given.maxMinutes } : given, spend)
     return key && `${who} has used ${against(key, given, spend)} (${prefix}${key}).`
   }

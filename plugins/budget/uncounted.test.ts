@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { testTeam } from '../../testing/index.js'
-import { budget } from '../index.js'
+import { budget, catalogue } from '../index.js'
 import { outsideLead } from '../lead-mcp/seat.js'
 
 const warnings = (team) => team.events.flatMap((event) => (event.level === 'warning' ? event.text : []))
@@ -52,4 +52,14 @@ test('an agent that says that it calls a model needs its price before it starts'
   const agent = { ...reporting(some), callsModel: true }
   const team = await testTeam({ lead: { agent }, plugins: [budget({ maxCostUsd: 1 })] })
   await expect(team.run('Go')).rejects.toThrow('maxCostUsd needs the price')
+})
+
+test('the catalogue prices a member, even if it is listed after the budget', async () => {
+  const team = await testTeam({
+    model: 'anthropic/claude-sonnet-4-5',
+    env: { ANTHROPIC_API_KEY: 'made-up' },
+    plugins: [budget({ maxCostUsd: 1 }), catalogue()],
+  })
+  const [lead] = await team.diagnose()
+  expect(lead?.price?.input).toBeGreaterThan(0)
 })

@@ -1,17 +1,19 @@
 import { randomUUID } from 'node:crypto'
 import * as z from 'zod'
-import { LEAD, MODES, options, parseOptions, SwarmError, type Plugin } from '../../core/index.js'
+import { LEAD, MODES, options, parseOptions, SwarmError, type Mode, type Plugin } from '../../core/index.js'
 import { COORDINATOR_CONDUCT, WORKER_CONDUCT, WORKER_ROLE } from './conduct.js'
 import { isWorker, retireWorkers } from './workers.js'
 
+export interface CoordinatorOptions {
+  /** The workers' mode. They submit no plans, so it can't be `plan`. Default: `acceptEdits`. */
+  mode?: Exclude<Mode, 'plan'>
+}
+
 const NAME = 'coordinator'
-const schema = options({
-  /** The workers' mode. They submit no plans, so it can't be `plan`. */
-  mode: z.enum(MODES).exclude(['plan']).default('acceptEdits'),
-})
+const schema = options({ mode: z.enum(MODES).exclude(['plan']).default('acceptEdits') })
 
 /** A lead that only directs, and workers that end with their job. */
-export const coordinator = (given: z.input<typeof schema> = {}): Plugin => ({
+export const coordinator = (given: CoordinatorOptions = {}): Plugin => ({
   name: NAME,
   apply(swarm) {
     const { mode } = parseOptions(NAME, schema, given)

@@ -5,21 +5,29 @@ const NAME = 'telemetry'
 const HEADER_VARIABLES = ['OTEL_EXPORTER_OTLP_HEADERS', 'OTEL_EXPORTER_OTLP_TRACES_HEADERS']
 
 /** OpenTelemetry's `TracerProvider`, by shape, so that the package's types don't import OpenTelemetry's. */
-interface Provider {
+export interface TracerProviderLike {
   getTracer(name: string): unknown
   forceFlush?(): Promise<void>
 }
 
-const schema = options({
+export interface OpenTelemetryOptions {
   /** The collector's whole OTLP/HTTP address, with `/v1/traces`. */
+  url?: string
+  /** Sent with each export. */
+  headers?: Record<string, string>
+  /** Adds prompts, replies, tools' input and results, and error texts. Default: `false`. */
+  content?: boolean
+  /** Takes the spans in place of the built-in exporter. It is flushed at the end, and left open. */
+  tracerProvider?: TracerProviderLike
+}
+
+const schema = options({
   url: z.url({ protocol: /^https?$/ }).optional(),
   headers: z.record(z.string(), z.string()).optional(),
-  /** Adds prompts, replies, tools' input and results, and error texts. */
   content: z.boolean().default(false),
-  /** Takes the spans in place of the built-in exporter. It is flushed at the end, and left open. */
   tracerProvider: z
-    .custom<Provider>(
-      (value) => typeof (value as Partial<Provider> | null)?.getTracer === 'function',
+    .custom<TracerProviderLike>(
+      (value) => typeof (value as Partial<TracerProviderLike> | null)?.getTracer === 'function',
       'Expected an OpenTelemetry TracerProvider.',
     )
     .optional(),
@@ -29,7 +37,7 @@ const schema = options({
 )
 
 /** Sends each run to an OpenTelemetry collector, as one trace. */
-export const openTelemetry = (given: z.input<typeof schema> = {}): Plugin => ({
+export const openTelemetry = (given: OpenTelemetryOptions = {}): Plugin => ({
   name: NAME,
   apply(swarm) {
     const { content, tracerProvider, ...collector } = parseOptions(NAME, schema, given)

@@ -9,8 +9,6 @@ export interface ContractProject {
   bin: string
 }
 
-type CleanUp = () => unknown
-
 export interface ContractOptions {
   /** What `backend` says in a config. */
   backend: string
@@ -19,7 +17,7 @@ export interface ContractOptions {
   /** Added to a clean environment. */
   env?: Record<string, string>
   /** Starts what the backend needs, before each case. */
-  prepare?(project: ContractProject): CleanUp | void | Promise<CleanUp | void>
+  prepare?(project: ContractProject): (() => unknown) | void | Promise<(() => unknown) | void>
   /** Adds the case for `sandbox()`, which needs its programs installed. */
   sandbox?: boolean
 }
