@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { type AuditEntry, type Decision, type Mode, type Team, type VerbContext } from '../../core/index.js'
 import { auditEntry, auditPath, readLog } from '../../core/internal.js'
-import { mcpServers } from '../../plugins/tools-mcp/index.js'
+import { mcpServers } from '../../lib/services/mcp-servers.js'
 import { print, printAll, UsageError } from '../exit.js'
 import { oneLine } from '../../lib/table/index.js'
 

@@ -1,11 +1,9 @@
 import type * as z from 'zod'
-import { messageOf, parseOptions, SwarmError, type Plugin, type Service } from '../../core/index.js'
+import { messageOf, parseOptions, SwarmError, type Plugin } from '../../core/index.js'
+import { mcpServers } from '../../lib/services/mcp-servers.js'
 import { keysOf, schema, type ServerOptions } from './options.js'
 
 const NAME = 'tools-mcp'
-
-/** The names of the configured servers. */
-export const mcpServers: Service<string[]> = { name: NAME }
 
 /** Offers the tools of MCP servers to every member, as `mcp__SERVER__TOOL`. */
 export const mcpTools = (given: z.input<typeof schema>): Plugin => ({
