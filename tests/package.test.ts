@@ -1,45 +1,140 @@
 import fs from 'node:fs'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { execa } from 'execa'
-import { expect, test } from 'vitest'
-import { createProject, REPO, scratch } from './support/project.js'
+import { call, say } from 'swarmup/testing'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { bundle, copyOutside, installTarball } from './support/packed.js'
+import { createProject, REPO, scratch, until } from './support/project.js'
 
-test('the tarball runs a team outside the checkout with only its dependencies, and types a plugin', async () => {
-  const project = await createProject({ files: { 'package.json': '{ "type": "module" }' } })
-  const packed = scratch()
-  const installed = project.path('node_modules/swarmup')
-  // A copy without scripts, since packing runs `prepare`, which would rebuild under the other tests.
-  const { scripts: _, ...manifest } = JSON.parse(fs.readFileSync(join(REPO, 'package.json'), 'utf8'))
-  fs.writeFileSync(join(packed, 'package.json'), JSON.stringify(manifest))
-  fs.cpSync(join(REPO, 'dist'), join(packed, 'dist'), { recursive: true })
-  const { stdout: tarball } = await execa('npm', ['pack', '--silent'], { cwd: packed })
-  fs.mkdirSync(installed, { recursive: true })
-  await execa('tar', ['xzf', join(packed, tarball), '--strip-components=1', '-C', installed])
-  for (const name of Object.keys(manifest.dependencies)) {
-    fs.mkdirSync(join(project.path('node_modules'), name, '..'), { recursive: true })
-    fs.symlinkSync(join(REPO, 'node_modules', name), join(project.path('node_modules'), name))
-  }
-  project.write(
-    'plugin.ts',
+/** Plugins that are built as a stranger's packages: each one's folder, and the function that it exports. */
+const OUTSIDE = { tasks: 'taskList', 'memory-team': 'teamMemory', 'approval-web': 'approvalWeb' }
+const THEIR_LIBRARIES = ['hono', '@hono/node-server', 'preact', '@dagrejs/dagre', 'js-yaml', 'get-east-asian-width']
+
+const installed = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'swarm-')))
+const outside = join(installed, 'outside')
+let bin
+
+// The `swarm` command has the standard verbs already, so a package adds its own copies under other names.
+const entryOf = (name, factory) => `import type { Plugin, Verb } from 'swarmup'
+import { ${factory} } from './plugins/${name}/index.js'
+import * as verbs from './plugins/${name}/verbs.js'
+
+export default (given: Parameters<typeof ${factory}>[0]): Plugin[] => [
+  ${factory}(given),
+  {
+    name: '${name}-verbs',
+    apply({ commands }) {
+      const all: Verb[] = Object.values(verbs).flat()
+      for (const verb of all) commands.add({ ...verb, name: 'outside-' + verb.name })
+    },
+  },
+]`
+
+beforeAll(async () => {
+  bin = await installTarball(installed)
+  copyOutside(Object.keys(OUTSIDE), THEIR_LIBRARIES, outside)
+  for (const [name, factory] of Object.entries(OUTSIDE))
+    fs.writeFileSync(join(outside, `${name}.ts`), entryOf(name, factory))
+})
+afterAll(() => fs.rmSync(installed, { recursive: true, force: true }))
+
+/** A project whose `swarm` is the tarball's. */
+async function projectOnTarball(config) {
+  const project = await createProject(config)
+  fs.symlinkSync(join(installed, 'node_modules'), project.path('node_modules'))
+  const how = { cwd: project.dir, env: project.env, extendEnv: false, stdin: 'ignore', all: true }
+  return { project, swarm: (...args) => execa(process.execPath, [bin, ...args], how) }
+}
+
+async function buildPackage(name) {
+  const dir = join(installed, 'node_modules', `outside-${name}`)
+  await bundle(outside, { index: `${name}.ts` }, dir)
+  fs.writeFileSync(join(dir, 'package.json'), JSON.stringify({ type: 'module', exports: './index.js' }))
+  if (name !== 'approval-web') return
+  const page = join(outside, 'plugins/approval-web/page')
+  const tsconfig = join(page, 'tsconfig.json')
+  await bundle(outside, { page: join(page, 'main.tsx') }, join(dir, 'web'), { platform: 'browser', tsconfig })
+  fs.copyFileSync(join(page, 'page.css'), join(dir, 'web/page.css'))
+}
+
+test('the tarball runs a team outside the checkout with only its dependencies', async () => {
+  const { swarm } = await projectOnTarball()
+
+  expect((await swarm('up', 'Go')).stdout).toContain('Done.')
+})
+
+test("the tarball's types find a plugin's typo, and are all that the outside packages need", async () => {
+  fs.writeFileSync(
+    join(installed, 'plugin.mts'),
     `import type { Plugin } from 'swarmup'
     import 'swarmup/plugins'
     import 'swarmup/testing'
     export const plugin: Plugin = { name: 'a', apply: (swarm) => swarm.hooks.onPermissionRequest.tap('a', (request) => void request.pathz) }`,
   )
+  const tsc = (...args) => execa(join(REPO, 'node_modules/.bin/tsc'), args, { cwd: installed, reject: false })
 
-  const ran = await execa(process.execPath, [join(installed, manifest.bin.swarm), 'up', 'Go'], {
-    cwd: project.dir,
-    env: project.env,
-    extendEnv: false,
+  const [typo, packages] = await Promise.all([
+    tsc('--noEmit', '--strict', '--module', 'nodenext', 'plugin.mts'),
+    tsc('-p', outside),
+  ])
+
+  expect(typo.stdout.split('\n')).toEqual([expect.stringContaining("Did you mean 'paths'?")])
+  expect([packages.stdout, packages.exitCode]).toEqual(['', 0])
+})
+
+test('tasks, memory and the web page, built as outside packages, run in place of the built-in ones', async () => {
+  await Promise.all(Object.keys(OUTSIDE).map(buildPackage))
+  const { project, swarm } = await projectOnTarball({
+    members: [{ name: 'ann', worktree: true }],
+    files: { '.gitignore': 'node_modules\n' },
+    scripts: {
+      ann: [
+        call('TaskClaim', {}),
+        call('Bash', { command: "node -e \"fs.writeFileSync('made.txt', 'made')\"" }),
+        call('MemoryWrite', { type: 'project', name: 'making', content: 'Node makes the file.' }),
+        call('TaskUpdate', { id: '1', status: 'completed' }),
+        say('Made it.'),
+      ],
+    },
+    plugins: [
+      "tasks({ tasks: [{ subject: 'Make a file', owner: 'ann' }], verify: 'test -f made.txt' })",
+      "memory({ dir: 'notes' })",
+      'web()',
+    ],
   })
-  const typed = await execa(
-    join(REPO, 'node_modules/.bin/tsc'),
-    ['--noEmit', '--strict', '--module', 'nodenext', 'plugin.ts'],
-    { cwd: project.dir, reject: false },
-  )
+  const imports = `import tasks from 'outside-tasks'\nimport memory from 'outside-memory-team'\nimport web from 'outside-approval-web'\n`
+  project.write('swarm.config.ts', imports + project.read('swarm.config.ts'))
+  project.commit()
+  const host = swarm('up', '--stay', '--approvals', 'wait', 'Go')
+  let output = ''
+  host.all.on('data', (chunk) => (output += chunk))
+  host.catch(() => {})
+  onTestFinished(() => void host.kill('SIGKILL'))
+  await expect.poll(() => output).toContain('token=')
+  const link = new URL((await swarm('outside-web')).stdout.match(/http:\S+/)[0])
+  const web = (path, init) => fetch(new URL(path + link.search, link), init)
 
-  expect(ran.stdout).toContain('Done.')
-  expect(typed.stdout.split('\n')).toEqual([expect.stringContaining("Did you mean 'paths'?")])
+  const pending = join(project.state, 'permissions/pending')
+  const request = await until(
+    () => fs.existsSync(pending) && fs.readdirSync(pending).find((name) => name.endsWith('.json')),
+  )
+  const answered = await web(`/api/requests/${request.replace('.json', '')}`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', origin: link.origin },
+    body: '{ "approved": true }',
+  })
+  expect(answered.status).toBe(200)
+  await expect.poll(() => output).toContain('Made it.')
+
+  const ownScript = fs.readFileSync(join(installed, 'node_modules/outside-approval-web/web/page.js'), 'utf8')
+  expect(await (await web('/page.js')).text()).toBe(ownScript)
+  await swarm('down')
+  expect((await swarm('outside-tasks')).stdout).toMatch(/completed.*Make a file|Make a file.*completed/)
+  expect((await swarm('outside-memory', 'show', 'making')).stdout).toContain('Node makes the file.')
+  expect(project.exists('notes/shared_making.md')).toBe(true)
+  // The built-in worktrees plugin found the outside task list, and landed the task's work.
+  expect(project.git('log', '--format=%s', 'swarm/crew/all', '--', 'made.txt')).toContain('Make a file')
 })
 
 test('the demo mends the example’s test with no terminal, says what is scripted, and leaves the clone alone', async () => {

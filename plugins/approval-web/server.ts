@@ -2,17 +2,15 @@ import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { readFile } from 'node:fs/promises'
 import { createServer } from 'node:http'
-import { createRequire } from 'node:module'
 import type { AddressInfo } from 'node:net'
-import { join } from 'node:path'
 import { getRequestListener } from '@hono/node-server'
 import { Hono } from 'hono'
 import { messageOf, type Lifetime, type Swarm } from '../../core/index.js'
 import { guard, headers } from './guard.js'
 import { routes } from './routes.js'
 
-const asset = (name: string): Promise<string> =>
-  readFile(join(createRequire(import.meta.url).resolve('swarmup/package.json'), '../dist/web', name), 'utf8')
+// The build puts the page beside this module's bundle.
+const asset = (name: string): Promise<string> => readFile(new URL(`web/${name}`, import.meta.url), 'utf8')
 
 const html = (token: string): string => `<!doctype html>
 <html lang="en">
