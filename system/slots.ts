@@ -16,14 +16,23 @@ let sized: Promise<void> | undefined
 export async function takeSlot(execa: typeof Execa, signal: AbortSignal): Promise<() => void> {
   signal.throwIfAborted()
   await new Promise<void>((resolve, reject) => {
-    const leave = (): void => (waiting.delete(enter), reject(signal.reason))
-    const enter = (): void => (signal.removeEventListener('abort', leave), resolve())
+    const leave = (): void => {
+      waiting.delete(enter)
+      reject(signal.reason)
+    }
+    const enter = (): void => {
+      signal.removeEventListener('abort', leave)
+      resolve()
+    }
     signal.addEventListener('abort', leave, { once: true })
     waiting.add(enter)
     admit()
     if (waiting.size > 0) sized ??= sizeToLimit(execa)
   })
-  return () => (taken--, admit())
+  return () => {
+    taken--
+    admit()
+  }
 }
 
 function admit(): void {

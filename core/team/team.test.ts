@@ -71,7 +71,10 @@ test('an interrupt ends one member’s turn and its command, and leaves the othe
     mode: 'bypassPermissions',
     members: ['ann', 'bob'].map((name) => ({ name, prompt: 'Go' })),
     scripts: { ann: [call('Bash', { command: 'ann' })], bob: [call('Bash', { command: 'bob' })] },
-    commands: ({ line, signal }) => ((signals[line] = signal), never()),
+    commands: ({ line, signal }) => {
+      signals[line] = signal
+      return never()
+    },
   })
   const run = team.run()
   await expect.poll(() => team.ran.length).toBe(2)

@@ -60,7 +60,10 @@ export function createPlaces(count: number): (drop: () => void) => Place {
     return new Promise((resolve, reject) => {
       const abort = (): void => reject(signal.reason)
       signal.addEventListener('abort', abort)
-      queue.set(member, () => (signal.removeEventListener('abort', abort), resolve()))
+      queue.set(member, () => {
+        signal.removeEventListener('abort', abort)
+        resolve()
+      })
     })
   }
 

@@ -42,7 +42,10 @@ function teamOn(provider, url) {
   const { fs } = memfs({ '/p/a': 'FILE A', '/p/b': 'FILE B' })
   const bodies = []
   const events = []
-  const spy = (address, init) => (bodies.push(JSON.parse(init.body)), fetch(address, init))
+  const spy = (address, init) => {
+    bodies.push(JSON.parse(init.body))
+    return fetch(address, init)
+  }
   function run(goal) {
     const plugins = [
       modelAgent({ providers: { [provider]: { baseURL: url + PATHS[provider], apiKey: 'made-up-key-0001' } } }),
@@ -183,7 +186,10 @@ test('a reply that breaks off is asked for again, and arguments that are not JSO
     }),
     chunk({ delta: { content: 'Whole.' }, finish_reason: 'stop' }),
   ]
-  const url = await serve(async (request, response) => (await json(request), response.end(replies.shift())))
+  const url = await serve(async (request, response) => {
+    await json(request)
+    response.end(replies.shift())
+  })
   const { run, bodies } = teamOn('custom', url)
 
   expect(await run('Go')).toMatchObject({ status: 'done', text: 'Whole.' })

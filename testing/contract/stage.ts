@@ -28,7 +28,10 @@ export interface Stage extends ContractProject {
 export function createStage(options: ContractOptions, onClose: (cleanUp: () => unknown) => void): Stage {
   const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'swarm-')))
   onClose(() => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 10 }))
-  const folder = (name: string): string => (fs.mkdirSync(join(scratch, name)), join(scratch, name))
+  const folder = (name: string): string => {
+    fs.mkdirSync(join(scratch, name))
+    return join(scratch, name)
+  }
   const [dir, notes] = [folder('project'), folder('notes')]
   const env: Record<string, string> = {
     PATH: process.env.PATH ?? '',
