@@ -15,6 +15,8 @@ export interface Places {
   branch(name: string): string
   /** The ref of the user's commit that `all` is built on. */
   base: string
+  /** The ref that notes which landings the user's commits have taken. */
+  taken: string
   /** The ref of the last commit of `all` that a member got or made. */
   brought(name: string): string
 }
@@ -30,6 +32,7 @@ export function placesOf(fs: FileSystem, team: string, { root, home, project }: 
     projectIn: (name) => join(folder, name, relative(repo ?? '', root)),
     branch: (name) => `swarm/${team}/${name}`,
     base: `refs/swarm/base/${team}`,
+    taken: `refs/swarm/taken/${team}`,
     brought: (name) => `refs/swarm/brought/${team}/${name}`,
   }
 }

@@ -63,6 +63,62 @@ test("a running host follows the user's commits, and sets aside what conflicts",
   expect(['a', 'draft'].map((file) => project.read(join(treeOf(project), file)))).toEqual(['mine\n', 'unlanded'])
 })
 
+const warningsOf = ({ events }) => events.flatMap(({ level, text }) => (level === 'warning' ? text : [])).join('\n')
+
+test.for([
+  ['a detached look', `git checkout -q --detach ${ALL}`, 'git switch -q main'],
+  ['a trial branch', `git switch -qc trial ${ALL}; touch dead; git add dead; git commit -qm Dead`, 'git switch -q main'],
+  ['a squash on another branch', `git switch -qc other; git merge --squash ${ALL}; git commit -qm S`, 'git switch -q main'],
+  ['a merge that is reset away', `git merge -q --no-ff -m Merge ${ALL}`, 'git reset -q --hard HEAD~'],
+])('a job that starts on %s does not cost the landings', async ([, look, goBack]) => {
+  const project = await team([bash('touch b'), complete(), say('Done'), bash('echo more > b; touch c'), complete()])
+  await project.up()
+  sh(project, look)
+  await project.up('--fresh')
+  sh(project, `${goBack}; touch mine; git add mine; git commit -qm Mine`)
+
+  const result = await project.up('Next')
+
+  expect(filesOn(project)).toEqual(['a', 'b', 'c', 'mine'])
+  expect(project.git('show', `${ALL}:b`)).toBe('more')
+  expect(warningsOf(result)).toContain(`back on ${ALL}:\n- Task 1: Build`)
+})
+
+test('taken work is not put on an older branch, but set aside and named', async () => {
+  const project = await team([bash('touch b'), complete()])
+  sh(project, 'git branch release; git commit -qm Newer --allow-empty')
+  await project.up()
+  sh(project, `git merge -q ${ALL}`)
+  await project.up('Next')
+  sh(project, 'git switch -q release')
+
+  const [, aside] = /set aside on the branch (\S+):\n- Task 1: Build/.exec(warningsOf(await project.up('Fix')))
+
+  expect([filesOn(project), filesOn(project, aside)]).toEqual([['a'], ['a', 'b']])
+})
+
+test('from the first landing that conflicts on, all are set aside, and the files are named', async () => {
+  const project = await team([bash('echo ann > a'), complete(), bash('touch needs-a')])
+  await project.up()
+  sh(project, 'echo mine > a; git commit -qam Mine')
+
+  const warnings = warningsOf(await project.up('Next'))
+
+  expect(warnings).toMatch(/last commit, in a\. .*:\n- Task 1: Build\n- Changes by ann/)
+  expect(filesOn(project)).toEqual(['a'])
+  expect(filesOn(project, /\S+before-\w+/.exec(warnings)[0])).toEqual(['a', 'needs-a'])
+})
+
+test('when `all` was deleted, the next job says so, and where its work is', async () => {
+  const project = await team([bash('touch b'), complete()])
+  await project.up()
+  project.git('branch', '-D', ALL)
+
+  const [, commit] = /was deleted.*git branch NAME (\w+)/.exec(warningsOf(await project.up('Next')))
+
+  expect([filesOn(project), filesOn(project, commit)]).toEqual([['a'], ['a', 'b']])
+})
+
 test('when the user moves `all` during verify, their commit stays and is verified too', async () => {
   const project = await team([bash('touch b'), complete()], { verify: 'sh "$HOME/verify"' })
   project.write(

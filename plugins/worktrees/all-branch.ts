@@ -1,8 +1,9 @@
 import { checkBranches, save } from './branches.js'
 import { commitOf, isAncestor, isOurs, type Git } from './git.js'
 import { ALL, type Places } from '../../lib/worktree-places.js'
-import { replay } from './replay.js'
-import { landingsOf, listOf } from './taken.js'
+import { warningsOf } from './news.js'
+import { rebuild } from './rebuild.js'
+import { leftBehind, push } from './takings.js'
 
 /** The branch `all`, and the user's commit that it is built on. The user may move either at any time, so git is always asked. */
 export class AllBranch {
@@ -29,8 +30,26 @@ export class AllBranch {
     const found = await this.find()
     if (found) return found
     const head = await this.#repo('rev-parse', 'HEAD')
+    const lost = await this.#lastKnown(head)
     await this.#setBase(head)
-    return (await this.move('', head)) ? head : this.tip()
+    if (!(await this.move('', head))) return this.tip()
+    if (lost) {
+      await save(this.#repo, lost)
+      await this.#tell(
+        `${this.#name} was deleted, so it starts again from the project's last commit. To get its old landings back on a branch: git branch NAME ${lost.slice(0, 12)}`,
+      )
+    }
+    return head
+  }
+
+  /** The last commit of a deleted branch that a member got or made, unless `head` has it. */
+  async #lastKnown(head: string): Promise<string | undefined> {
+    const repo = this.#repo
+    const base = await commitOf(repo, this.#places.base)
+    if (!base) return undefined
+    const known = await repo('for-each-ref', '--format=%(objectname)', `--contains=${base}`, this.#places.brought(''))
+    if (!known) return undefined
+    return (await repo('rev-list', '-1', '--topo-order', ...known.split('\n'), `^${base}`, `^${head}`, '--')) || undefined
   }
 
   /** Gives `false`, and moves nothing, if the branch is no longer at `from`. */
@@ -57,26 +76,27 @@ export class AllBranch {
     const isMerged = await isAncestor(repo, tip, head)
     if (!isMerged && !isNewJob) return
     const base = await this.base(tip, head)
-    if (!isMerged && (await isAncestor(repo, base, head)) && (await isAncestor(repo, head, tip)))
-      return this.#setBase(head)
-    if (!isMerged && base === head) return this.#setBase(head)
+    if (base === head && (!isMerged || tip === head)) return this.#setBase(head)
 
-    const sides = { base, tip, head }
-    const { open, edited } = isMerged ? { open: [], edited: [] } : await landingsOf(repo, sides)
-    const { commit, conflicts } = await replay(repo, sides, open)
+    const { takings: left, top, rest } = await leftBehind(repo, this.#places.taken, { tip, head })
+    const { commit, taken: landings, ...news } = await rebuild(repo, { base, tip, head }, left)
+    const taking = { base: left[0]?.base ?? base, head, landings }
+    const next = landings.length > 0 ? await push(repo, rest, taking, top ? [tip, top] : [tip]) : rest
     const aside = `${this.#name}.before-${tip.slice(0, 8)}`
-    if (conflicts.length + edited.length > 0) await repo('update-ref', `refs/heads/${aside}`, tip)
-    else if (!isMerged) await save(repo, tip)
-    if (!(await this.move(tip, commit))) return this.follow(isNewJob)
+    if (news.conflicts.length + news.strays.length + news.edited.length > 0)
+      await repo('update-ref', `refs/heads/${aside}`, tip)
+    else if (!isMerged && commit !== tip) await save(repo, tip)
+
+    // In this order, a crash between two steps leaves each landing on `all`, in the notes, or in both.
+    if (left.length === 0 && next !== top) await this.#setTaken(next)
+    if (commit !== tip && !(await this.move(tip, commit))) return this.follow(isNewJob)
+    if (left.length > 0) await this.#setTaken(next)
     await this.#setBase(head)
-    if (conflicts.length > 0)
-      await this.#tell(
-        `This landed work conflicts with the project's last commit, so it is no longer on ${this.#name}. It is set aside on the branch ${aside}:${listOf(conflicts)}`,
-      )
-    if (edited.length > 0)
-      await this.#tell(
-        `The project has an edited copy of this landed work, so it is not applied again. The original is on the branch ${aside}:${listOf(edited)}`,
-      )
+    for (const text of warningsOf(news, this.#name, aside)) await this.#tell(text)
+  }
+
+  async #setTaken(commit: string | undefined): Promise<void> {
+    await this.#repo('update-ref', ...(commit ? [this.#places.taken, commit] : ['-d', this.#places.taken]))
   }
 
   /** The user's commit that the branch is built on. */

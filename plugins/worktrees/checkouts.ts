@@ -40,11 +40,11 @@ export class Checkouts {
 
   /** Clears what a killed git left in the team's part of the repo. */
   async recover(): Promise<void> {
-    const { folder, branch, base, brought } = this.#places
+    const { folder, branch, base, taken, brought } = this.#places
     const common = await commonDirOf(this.repo)
     dropHalfAdded(this.#swarm.system.fs, common, folder)
     const folders = [`refs/heads/${branch('')}`, brought(''), 'refs/swarm/saved'].map((refs) => join(common, refs))
-    const files = [base, 'packed-refs'].map((file) => join(common, `${file}.lock`))
+    const files = [base, taken, 'packed-refs'].map((file) => join(common, `${file}.lock`))
     await clearLocks(this.#swarm, [...locksIn(this.#swarm.system.fs, folders), ...files])
   }
 

@@ -24,7 +24,8 @@ test.for([
   ['a rebase', 'touch c; save Mine; git cherry-pick base..all; echo x > a; save Rework', '', []],
   ['the last by cherry-pick', 'git cherry-pick all; echo x > b; save Rework', 'One', []],
   ['the first by a merge', 'git merge all~; echo x > a; save Rework', 'Two', []],
-  ['nothing, and conflicts', 'echo x > a; save Mine', 'Two', ['One']],
+  ['nothing, and conflicts', 'echo x > a; save Mine', '', ['One', 'Two']],
+  ['nothing, and conflicts with the last', 'echo x > b; save Mine', 'One', ['Two']],
 ])('when the user has taken %s, only the rest is carried over', async ([, script, carried, conflicts]) => {
   expect(await carry(`${START}\n${script}`)).toMatchObject({ carried, conflicts })
 })
@@ -49,12 +50,12 @@ test.for([
 
 test.for([
   ['one line in common', `{ echo 'import x'; seq 9; } > a`, []],
-  ['a new file of the same name', 'echo something else > notes', ['Parser']],
+  ['a new file of the same name', 'echo something else > notes', ['Parser', 'Draft', 'Printer']],
   ['the same lines in another file', 'git show all:a > c', []],
 ])("the user's own commit with %s takes nothing", async ([, script, conflicts]) => {
   const result = await carry(`${FEATURES}\n${script}; save Mine`)
 
-  expect(result).toMatchObject({ conflicts, edited: [], carried: expect.stringContaining('Printer\nDraft') })
+  expect(result).toMatchObject({ conflicts, edited: [], carried: conflicts.length > 0 ? '' : 'Printer\nDraft\nParser' })
 })
 
 test('a landing is not taken with another that looks like it', async () => {

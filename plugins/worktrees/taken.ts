@@ -3,6 +3,7 @@ import { changesIn, type Change } from './changes.js'
 import type { Git } from './git.js'
 import { editedCopies } from './likeness.js'
 import { entriesOf } from './staging.js'
+import type { Taking } from './takings.js'
 
 // A squash, rebase or cherry-pick leaves no link to what it took. So that is told from the user's commits themselves.
 
@@ -22,9 +23,13 @@ export interface Landings {
   edited: Landing[]
 }
 
-export async function landingsOf(git: Git, { base, tip, head }: Sides): Promise<Landings> {
-  const landings = await changesIn(git, '--first-parent', tip, `^${base}`, `^${head}`)
-  const commits = await changesIn(git, head, `^${base}`, `^${tip}`)
+/** With `left`, the landings that a former commit of the user's had taken are judged again, before the others. */
+export async function landingsOf(git: Git, { base, tip, head }: Sides, left: Taking[] = []): Promise<Landings> {
+  const landings: Landing[] = []
+  const former = new Set(left.flatMap((taking) => taking.landings))
+  for (const id of former) landings.push(...(await changesIn(git, '-1', '--first-parent', id, `^${head}`)))
+  landings.push(...(await changesIn(git, '--first-parent', tip, `^${base}`, `^${head}`)).filter(({ id }) => !former.has(id)))
+  const commits = await changesIn(git, head, ...(left[0] ? [`^${left[0].base}`] : [`^${base}`, `^${tip}`]))
   const named = new Set(commits.flatMap(namedBy))
   const unsure = (await withoutCopies(git, landings, commits)).filter(({ id }) => !named.has(id))
   const alike = unsure.length > 0 ? await editedCopies(git, landings, commits) : new Set()

@@ -1,0 +1,42 @@
+import { isAncestor, isOurs, type Git } from './git.js'
+import type { News } from './news.js'
+import { replay } from './replay.js'
+import { landingsOf, type Landing, type Sides } from './taken.js'
+import type { Taking } from './takings.js'
+
+export interface Rebuilt extends News {
+  /** The new end of `all`. */
+  commit: string
+  /** The landings that are not in it because `head` has them, oldest first. */
+  taken: string[]
+}
+
+/** Works out `all` on the user's last commit. `left` is what commits that the user no longer has had taken. */
+export async function rebuild(git: Git, sides: Sides, left: Taking[]): Promise<Rebuilt> {
+  const { base, tip, head } = sides
+  const news: News = { restored: [], strays: [], conflicts: [], files: [], edited: [] }
+  const isMerged = await isAncestor(git, tip, head)
+  if (!isMerged && (await isAncestor(git, base, head)) && (await isAncestor(git, head, tip)))
+    return { ...news, commit: tip, taken: await landedIn(git, base, head) }
+
+  const former = new Set(left.flatMap(({ landings }) => landings))
+  const isFormer = ({ id }: Landing): boolean => former.has(id)
+  const { open, edited } = isMerged ? { open: [], edited: [] } : await landingsOf(git, sides, left)
+  // An old release branch, say, should not gain all that was merged since it forked.
+  const strays = left[0] && !(await isAncestor(git, left[0].base, head)) ? open.filter(isFormer) : []
+  const carried = open.filter((landing) => !strays.includes(landing))
+  const { commit, empty, conflicts, files } = await replay(git, sides, carried)
+
+  const lacking = new Set(open.filter((landing) => !empty.includes(landing)).map(({ id }) => id))
+  const taken = [...new Set([...former, ...(await landedIn(git, base, tip))])].filter((id) => !lacking.has(id))
+  const restored = carried.filter((landing) => isFormer(landing) && lacking.has(landing.id) && !conflicts.includes(landing))
+  return { commit, taken, restored, strays, conflicts, files, edited }
+}
+
+/** Oldest first. Commits before the team's first are the user's own history, to which they have moved `all`. */
+async function landedIn(git: Git, base: string, tip: string): Promise<string[]> {
+  const log = await git('log', '--first-parent', '--reverse', '--format=%H %ce', tip, `^${base}`, '--')
+  const commits = log.split('\n').map((line) => line.split(' '))
+  const first = commits.findIndex(([, email]) => isOurs(email))
+  return first < 0 ? [] : commits.slice(first).flatMap(([id]) => id ?? [])
+}
