@@ -67,8 +67,16 @@ const warningsOf = ({ events }) => events.flatMap(({ level, text }) => (level ==
 
 test.for([
   ['a detached look', `git checkout -q --detach ${ALL}`, 'git switch -q main'],
-  ['a trial branch', `git switch -qc trial ${ALL}; touch dead; git add dead; git commit -qm Dead`, 'git switch -q main'],
-  ['a squash on another branch', `git switch -qc other; git merge --squash ${ALL}; git commit -qm S`, 'git switch -q main'],
+  [
+    'a trial branch',
+    `git switch -qc trial ${ALL}; touch dead; git add dead; git commit -qm Dead`,
+    'git switch -q main',
+  ],
+  [
+    'a squash on another branch',
+    `git switch -qc other; git merge --squash ${ALL}; git commit -qm S`,
+    'git switch -q main',
+  ],
   ['a merge that is reset away', `git merge -q --no-ff -m Merge ${ALL}`, 'git reset -q --hard HEAD~'],
 ])('a job that starts on %s does not cost the landings', async ([, look, goBack]) => {
   const project = await team([bash('touch b'), complete(), say('Done'), bash('echo more > b; touch c'), complete()])

@@ -1,6 +1,6 @@
 import { LEAD, messageOf, type Team } from '../../core/index.js'
 import { mustPass } from '../../lib/must-pass.js'
-import { landedResult } from '../worktrees/index.js'
+import { landedResult } from '../../lib/services/landed.js'
 
 /** `run`'s `check`, and so `up --check`: runs a command on the landed result when the team is quiet. The first failure goes back to the lead. */
 export function addCheck(team: Team, command: string): void {

@@ -49,7 +49,9 @@ export class AllBranch {
     if (!base) return undefined
     const known = await repo('for-each-ref', '--format=%(objectname)', `--contains=${base}`, this.#places.brought(''))
     if (!known) return undefined
-    return (await repo('rev-list', '-1', '--topo-order', ...known.split('\n'), `^${base}`, `^${head}`, '--')) || undefined
+    return (
+      (await repo('rev-list', '-1', '--topo-order', ...known.split('\n'), `^${base}`, `^${head}`, '--')) || undefined
+    )
   }
 
   /** Gives `false`, and moves nothing, if the branch is no longer at `from`. */

@@ -7,7 +7,12 @@ export const applied = async (git: Git, from: string, to: string, onto: string):
   (await merged(git, from, to, onto)).tree
 
 /** The same, with the files that conflict. */
-export async function merged(git: Git, from: string, to: string, onto: string): Promise<{ tree?: string; files: string[] }> {
+export async function merged(
+  git: Git,
+  from: string,
+  to: string,
+  onto: string,
+): Promise<{ tree?: string; files: string[] }> {
   // Before git 2.40, `merge-tree` can't be given a base. So both sides get it as their only ancestor.
   const root = await git('commit-tree', `${from}^{tree}`, '-m', 'Base')
   const side = (commit: string): Promise<string> => git('commit-tree', `${commit}^{tree}`, '-p', root, '-m', 'Side')

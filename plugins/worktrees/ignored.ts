@@ -86,7 +86,9 @@ export function watchIgnored(swarm: Swarm, gitOf: (name: string) => Run, folderO
   async function refuse(name: string, hasVerify: boolean): Promise<() => Promise<void>> {
     const own = filesOf(name)
     const hidden = new Map((await find(name, own)).map((each) => [each.path, each]))
-    const atIssue = own.filter((file) => hidden.has(file.path) && (hasVerify || isPending(file)))
+    const atIssue = own
+      .filter((file) => hidden.has(file.path) && (hasVerify || isPending(file)))
+      .toSorted((a, b) => (a.path < b.path ? -1 : 1))
     const list = linesOf(atIssue.flatMap(({ path }) => hidden.get(path) ?? []))
       .map((line) => `\n- ${line}`)
       .join('')

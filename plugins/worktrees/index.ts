@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import { LEAD, options, parseOptions, type MemberSpec, type Plugin, type Service } from '../../core/index.js'
+import { LEAD, options, parseOptions, type MemberSpec, type Plugin } from '../../core/index.js'
+import { landedResult } from '../../lib/services/landed.js'
 import { checkRepo, inWorktree, placesFor, wrongCheckout } from './guard.js'
 import { tapHandovers } from './handover.js'
 import { tapJobs } from './jobs.js'
@@ -17,9 +18,6 @@ const schema = options({
   /** A command that runs in each new worktree, such as `npm ci`. */
   setup: z.string().min(1).optional(),
 })
-
-/** Gives the project root in a checkout of the landed work, if there is any that the user's checkout lacks. */
-export const landedResult: Service<() => Promise<string | undefined>> = { name: 'worktrees/landed' }
 
 /** Gives members git worktrees of their own, and lands their work on one branch. */
 export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({

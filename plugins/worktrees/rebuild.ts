@@ -29,7 +29,9 @@ export async function rebuild(git: Git, sides: Sides, left: Taking[]): Promise<R
 
   const lacking = new Set(open.filter((landing) => !empty.includes(landing)).map(({ id }) => id))
   const taken = [...new Set([...former, ...(await landedIn(git, base, tip))])].filter((id) => !lacking.has(id))
-  const restored = carried.filter((landing) => isFormer(landing) && lacking.has(landing.id) && !conflicts.includes(landing))
+  const restored = carried.filter(
+    (landing) => isFormer(landing) && lacking.has(landing.id) && !conflicts.includes(landing),
+  )
   return { commit, taken, restored, strays, conflicts, files, edited }
 }
 

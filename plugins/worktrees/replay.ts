@@ -29,7 +29,9 @@ export async function replay(git: Git, { base, head }: Sides, open: Landing[]): 
       empty.push(landing)
       continue
     }
-    const [name = '', email = '', date = ''] = (await git('log', '-1', '--format=%an%x00%ae%x00%aI', id, '--')).split('\0')
+    const [name = '', email = '', date = ''] = (await git('log', '-1', '--format=%an%x00%ae%x00%aI', id, '--')).split(
+      '\0',
+    )
     // The user's own commit stays an ancestor, unless that would bring back a branch that they have left.
     const kept = !isOurs(email) && isBaseKept ? ['-p', id] : []
     const asAuthor = git.with({ GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: date })

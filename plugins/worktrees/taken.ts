@@ -28,7 +28,9 @@ export async function landingsOf(git: Git, { base, tip, head }: Sides, left: Tak
   const landings: Landing[] = []
   const former = new Set(left.flatMap((taking) => taking.landings))
   for (const id of former) landings.push(...(await changesIn(git, '-1', '--first-parent', id, `^${head}`)))
-  landings.push(...(await changesIn(git, '--first-parent', tip, `^${base}`, `^${head}`)).filter(({ id }) => !former.has(id)))
+  landings.push(
+    ...(await changesIn(git, '--first-parent', tip, `^${base}`, `^${head}`)).filter(({ id }) => !former.has(id)),
+  )
   const commits = await changesIn(git, head, ...(left[0] ? [`^${left[0].base}`] : [`^${base}`, `^${tip}`]))
   const named = new Set(commits.flatMap(namedBy))
   const unsure = (await withoutCopies(git, landings, commits)).filter(({ id }) => !named.has(id))
