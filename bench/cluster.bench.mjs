@@ -33,7 +33,8 @@ const linesOf = (stream) => createInterface(stream)[Symbol.asyncIterator]()
 
 export default async function measure() {
   const probe = createServer()
-  const { port } = (await once(probe.listen(0, '127.0.0.1'), 'listening'), probe.address())
+  await once(probe.listen(0, '127.0.0.1'), 'listening')
+  const { port } = probe.address()
   await once(probe.close(), 'close')
   const project = scratchProject({ 'swarm.config.ts': config(port) })
   const { top, dir, env } = project

@@ -27,7 +27,11 @@ export const fakeModel = (steps, onStep = () => {}, length = 4096) => ({
     }
     return {
       stream: new ReadableStream({
-        start: (stream) => (stream.enqueue(reply), stream.enqueue(finish), stream.close()),
+        start: (stream) => {
+          stream.enqueue(reply)
+          stream.enqueue(finish)
+          stream.close()
+        },
       }),
     }
   },

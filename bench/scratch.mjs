@@ -15,10 +15,10 @@ export function scratchProject(files = {}) {
   const dir = join(top, 'project')
   const env = { PATH: process.env.PATH, LANG: 'C.UTF-8', HOME: top, SWARM_HOME: join(top, 'state'), TMUX_TMPDIR: top }
   const remove = () => fs.rmSync(top, { recursive: true, force: true })
-  const write = (path, text) => (
-    fs.mkdirSync(dirname(join(dir, path)), { recursive: true }),
+  const write = (path, text) => {
+    fs.mkdirSync(dirname(join(dir, path)), { recursive: true })
     fs.writeFileSync(join(dir, path), text)
-  )
+  }
   fs.mkdirSync(dir)
   for (const [path, text] of Object.entries(files)) write(path, text)
 

@@ -46,7 +46,10 @@ async function worst(size) {
 export default async function measure() {
   setFlagsFromString('--expose-gc')
   const collect = runInNewContext('gc')
-  const heap = () => (collect(), process.memoryUsage().heapUsed / 2 ** 20)
+  const heap = () => {
+    collect()
+    return process.memoryUsage().heapUsed / 2 ** 20
+  }
   assert.deepEqual(await findSecrets(`ghp_${fill('aB3', 36)}`), [{ kind: 'GitHub token' }])
   await time(fill(PROSE, 1024), 500)
   const before = heap()

@@ -16,7 +16,10 @@ async function prepare({ dir, scratch, env, bin }) {
     extendEnv: false,
     reject: false,
   })
-  return () => (node.kill(), node)
+  return () => {
+    node.kill()
+    return node
+  }
 }
 
 const plugins = join(import.meta.dirname, 'support/nats-plugins.ts')

@@ -57,10 +57,10 @@ test('work lands from two nodes, a conflict goes back to its author, and a new n
     ],
     scripts: {
       ann: [
-        async () => (
-          await until(() => project.model.results('bob').length > 1),
-          bash('echo ann > shared.txt; rm old.txt; printf "\\0\\377" > data.bin')
-        ),
+        async () => {
+          await until(() => project.model.results('bob').length > 1)
+          return bash('echo ann > shared.txt; rm old.txt; printf "\\0\\377" > data.bin')
+        },
         complete('1'),
       ],
       bob: [
@@ -104,9 +104,10 @@ test('a broker that is killed and comes back loses and repeats nothing, whatever
     plugins: ['p.budget({ maxExchanges: 1000 })'],
     members: [{ name: 'ann', prompt: `${'長'.repeat(40_000)} END` }],
     scripts: {
-      ann: mail.map(
-        (text, n) => async () => (n === 30 && (await restart()), call('SendMessage', { to: 'team-lead', text })),
-      ),
+      ann: mail.map((text, n) => async () => {
+        if (n === 30) await restart()
+        return call('SendMessage', { to: 'team-lead', text })
+      }),
     },
   })
   const config = join(project.top, 'nats.conf')
@@ -135,7 +136,13 @@ test('a node that is cut off stops its member before another starts it, and rejo
     ...FREE,
     members: [{ name: 'ann', prompt: 'Go' }],
     scripts: {
-      ann: [bash('trap "" TERM; echo $$ > ../pid; sleep 600'), () => ((wasAlive = isAlive(pid)), say('Moved.'))],
+      ann: [
+        bash('trap "" TERM; echo $$ > ../pid; sleep 600'),
+        () => {
+          wasAlive = isAlive(pid)
+          return say('Moved.')
+        },
+      ],
     },
   })
   // The node's namespace has only loopback, on which two ports lead out through sockets in the filesystem.

@@ -14,7 +14,10 @@ async function start(onStart = (_swarm): unknown => undefined) {
   const plugin = { name: 'extra', apply: (swarm) => swarm.hooks.onStart.tap('extra', () => onStart(swarm)) }
   const team = createTeam({ lead: { agent: async () => '' }, plugins: [plugin] }, { ...where, env: {} })
   const ended = team.run('', { stay: true })
-  onTestFinished(async () => void (team.end('stopped'), await ended))
+  onTestFinished(async () => {
+    team.end('stopped')
+    await ended
+  })
   const stored = await until(() => findTeam(where))
   return { team, stored, host: (await connectToHost(stored))! }
 }

@@ -262,9 +262,15 @@ test('when the merge settings stop swarm merge, its advice works', async () => {
 test("a branch in the way of the team's, or a checkout of it, is refused with the fix", async () => {
   const project = await team({
     ann: [
-      () => (project.git('checkout', '-q', ALL), bash('echo b > b.txt')),
+      () => {
+        project.git('checkout', '-q', ALL)
+        return bash('echo b > b.txt')
+      },
       complete(),
-      () => (project.git('checkout', '-q', 'main'), complete()),
+      () => {
+        project.git('checkout', '-q', 'main')
+        return complete()
+      },
     ],
   })
   const refusal = (text) => ({ exitCode: 2, stderr: expect.stringContaining(text) })

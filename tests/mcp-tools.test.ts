@@ -39,7 +39,10 @@ async function httpServer(port = 0) {
   const args = ['--import', `data:text/javascript,${encodeURIComponent(ON_LOOPBACK)}`, reference('everything')]
   const how = { env: { PORT: String(port) }, extendEnv: false, ipc: true, reject: false }
   const child = execa(process.execPath, [...args, 'streamableHttp'], how)
-  const kill = async () => void (child.kill('SIGKILL'), await child)
+  const kill = async () => {
+    child.kill('SIGKILL')
+    await child
+  }
   onTestFinished(kill)
   return { port: await child.getOneMessage(), kill }
 }
@@ -157,8 +160,14 @@ test('an HTTP server that dies during a call gives an error, and is used again o
   needs(context, 'tests/programs')
   const { port, kill } = await httpServer()
   const project = await projectWith({ url: `http://127.0.0.1:${port}/mcp` }, [
-    () => (setTimeout(kill, 500), use('trigger-long-running-operation', { duration: 600, steps: 1 })),
-    async () => (await httpServer(port), use('echo', { message: 'back' })),
+    () => {
+      setTimeout(kill, 500)
+      return use('trigger-long-running-operation', { duration: 600, steps: 1 })
+    },
+    async () => {
+      await httpServer(port)
+      return use('echo', { message: 'back' })
+    },
   ])
 
   expect(await resultsOf(project)).toEqual([expect.stringContaining('was lost'), 'Echo: back'])

@@ -22,7 +22,13 @@ const person = (answer) =>
 
 async function site() {
   const hits = []
-  return { hits, url: await serve((request, response) => (hits.push(request.url), response.end('hello'))) }
+  return {
+    hits,
+    url: await serve((request, response) => {
+      hits.push(request.url)
+      return response.end('hello')
+    }),
+  }
 }
 
 test.for(['beside', 'inside'])('commands write only in the workspace, with the state %s it', async (where) => {
@@ -65,7 +71,10 @@ test.for(['beside', 'inside'])('commands write only in the workspace, with the s
 test('a command cannot reach a Unix socket', async () => {
   const project = await sandboxed({ scripts: { lead: [bash('socat - UNIX-CONNECT:../test.sock')] } })
   let connections = 0
-  const server = createServer((socket) => (connections++, socket.end()))
+  const server = createServer((socket) => {
+    connections++
+    return socket.end()
+  })
   await once(server.listen(join(project.top, 'test.sock')), 'listening')
   onTestFinished(() => void server.close())
 

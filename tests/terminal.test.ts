@@ -15,7 +15,15 @@ test('a request that appears in the middle of a message takes none of its keys',
   let isTyping = false
   const project = await createProject({
     members: [{ name: 'coder', prompt: 'Go' }],
-    scripts: { coder: [async () => (await until(() => isTyping), bash('touch made')), say('Made it.')] },
+    scripts: {
+      coder: [
+        async () => {
+          await until(() => isTyping)
+          return bash('touch made')
+        },
+        say('Made it.'),
+      ],
+    },
   })
   const screen = openScreen(project, ['up'], { ...SMALL, env: ['CI=true'] })
   await screen.shows('To team-lead')

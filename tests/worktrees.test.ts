@@ -142,13 +142,29 @@ test('a failing --check goes back to the lead once, and then fails the run', asy
 
 test('work on a task that the lead takes away is kept, and does not land', async () => {
   let stage
-  const reach = (wanted, step) => async () => (await until(() => stage === wanted), step)
+  const reach = (wanted, step) => async () => {
+    await until(() => stage === wanted)
+    return step
+  }
   const project = await inRepo({
     members: [builder('ann')],
     plugins: [`p.taskList({ tasks: [{ subject: 'Half', owner: 'ann', verify: 'false' }] })`],
     scripts: {
-      ann: [call('TaskClaim'), write('early', 'x'), () => ((stage = 'written'), reach('taken', write('late', 'x'))())],
-      lead: [reach('written', call('TaskUpdate', { id: 1, status: 'failed' })), () => ((stage = 'taken'), say('Done'))],
+      ann: [
+        call('TaskClaim'),
+        write('early', 'x'),
+        () => {
+          stage = 'written'
+          return reach('taken', write('late', 'x'))()
+        },
+      ],
+      lead: [
+        reach('written', call('TaskUpdate', { id: 1, status: 'failed' })),
+        () => {
+          stage = 'taken'
+          return say('Done')
+        },
+      ],
     },
   })
 

@@ -55,7 +55,10 @@ test('a tap that hangs denies after 30 s', async () => {
   let decision
   void team.check('Bash', { command: 'deploy' }).then((value) => (decision = value))
 
-  await vi.waitFor(async () => (await vi.advanceTimersByTimeAsync(30_000), expect(decision).toBeDefined()))
+  await vi.waitFor(async () => {
+    await vi.advanceTimersByTimeAsync(30_000)
+    expect(decision).toBeDefined()
+  })
 
   expect(decision).toMatchObject({ behavior: 'deny', reason: expect.stringMatching(/hung.*30 s/) })
 })
@@ -136,7 +139,10 @@ test('an approved write is not made if its path became a link while it waited', 
   const team = await testTeam({
     files: { '/outside/keep': 'kept' },
     scripts: { lead: [call('Write', { file_path: 'notes', content: 'x' })] },
-    approver: () => (team.fs.symlinkSync('/outside/keep', '/project/notes'), true),
+    approver: () => {
+      team.fs.symlinkSync('/outside/keep', '/project/notes')
+      return true
+    },
   })
 
   await team.run('Go')

@@ -50,7 +50,11 @@ export function createDisk(parts: Pick<Disk, 'fs' | 'redact' | 'warn'>, onFailur
         close(path)
         fs.renameSync(draft, path)
       }),
-    remove: (path) => write(path, () => (closeAll(), fs.rmSync(path, { recursive: true, force: true }))),
+    remove: (path) =>
+      write(path, () => {
+        closeAll()
+        fs.rmSync(path, { recursive: true, force: true })
+      }),
   }
 }
 

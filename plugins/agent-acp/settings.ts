@@ -1,5 +1,4 @@
-import { createRequire } from 'node:module'
-import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import * as z from 'zod'
 import { options, parseOptions } from '../../core/index.js'
 
@@ -104,8 +103,7 @@ export function settingsOf(which: PresetName | Custom, changed: Changes): Settin
   }
 }
 
-const geminiPolicy = (): string =>
-  join(createRequire(import.meta.url).resolve('swarmup/package.json'), '../dist/gemini-policy.toml')
+const geminiPolicy = (): string => fileURLToPath(new URL('gemini-policy.toml', import.meta.url))
 
 /** OpenCode has no mode that asks. An agent's rules come after those of the config files, and the last match wins. */
 function askingConfig(given = '{}'): string {

@@ -20,7 +20,11 @@ export async function openCluster(swarm: Swarm, settings: Settings, { onClose }:
   const waiting = new Set<(node: RemoteNode) => void>()
   const told = new Set<string>()
   const notice = (level: 'info' | 'warning', text: string): void => swarm.emit({ type: 'notice', level, text })
-  const warnOnce = (text: string): void => void (told.has(text) || (told.add(text), notice('warning', text)))
+  const warnOnce = (text: string): void => {
+    if (told.has(text)) return
+    told.add(text)
+    notice('warning', text)
+  }
   const announce = (): void => broker.announce('hosts', { id: broker.id, team: swarm.name, identity })
   let placing: NodeJS.Timeout | undefined
 
@@ -45,7 +49,10 @@ export async function openCluster(swarm: Swarm, settings: Settings, { onClose }:
     if (node.refusal) warnOnce(`Node ${node.name}: ${node.refusal}`)
     if (wires.has(wire)) return
     wires.add(wire)
-    const onLost = (why: string): void => void (nodes.delete(wire), notice('warning', why))
+    const onLost = (why: string): void => {
+      nodes.delete(wire)
+      notice('warning', why)
+    }
     nodes.set(wire, acceptNode(swarm, broker, { ...node, wire }, { onRoom: place, onLost }))
     notice('info', `Node ${node.name} has joined, with room for ${node.capacity}.`)
     // Nodes that answer the same call share the members.

@@ -35,7 +35,11 @@ export async function runNode(
   const broker = await openBroker(swarm, settings)
   const running = new Set<Promise<unknown>>()
   const told = new Set<string>()
-  const tellOnce = (text: string): void => void (told.has(text) || (told.add(text), log(text)))
+  const tellOnce = (text: string): void => {
+    if (told.has(text)) return
+    told.add(text)
+    log(text)
+  }
   let service: Service | undefined
 
   function end(why: string): void {

@@ -83,7 +83,10 @@ export function acceptNode(
           worktreePath: worktreePath && there(worktreePath),
         },
         // Only once the node says that it is gone, or is itself given up, may the member start elsewhere.
-        kill: async () => void (channel.close(), await exited),
+        kill: async () => {
+          channel.close()
+          await exited
+        },
       }
     },
     async dismiss() {

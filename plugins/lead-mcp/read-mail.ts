@@ -28,7 +28,10 @@ export function createReader(swarm: Swarm, seat: Seat): Reader {
     const timer = setTimeout(() => timeUp.abort(), waitMs)
     for (;;) {
       const open = await seat.open(swarm, signal)
-      if (hasNews(open) || timeUp.signal.aborted) return (clearTimeout(timer), open)
+      if (hasNews(open) || timeUp.signal.aborted) {
+        clearTimeout(timer)
+        return open
+      }
       await once(seat.changes, 'change', { signal: AbortSignal.any([signal, timeUp.signal]) }).catch(() =>
         signal.throwIfAborted(),
       )

@@ -63,7 +63,10 @@ test("a person's approval allows the exact commands, and declared edits inside t
     members: coder(),
     commands,
     scripts: { coder: [submit({ ...declared, paths }), ...edits, bash('make all'), bash('make all install')] },
-    approver: (request) => (asked.push(request), request.kind === 'plan_approval'),
+    approver: (request) => {
+      asked.push(request)
+      return request.kind === 'plan_approval'
+    },
   })
   await team.run('Go')
   expect(asked[0].detail).toMatch(/\.\/src\/.*make all.*THE PLAN/s)

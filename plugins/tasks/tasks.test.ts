@@ -22,7 +22,10 @@ const worker =
   ({ told }) => {
     const last = told.split(/(?=You own it now|Task \d+ is completed|No task is ready|<swarm-mail)/).at(-1)
     const [, id] = /^You own it now. Task (\d+)/.exec(last) ?? []
-    if (id) return (done.push(id), complete(id))
+    if (id) {
+      done.push(id)
+      return complete(id)
+    }
     return last.startsWith('No task') ? say('Idle.') : claim()
   }
 

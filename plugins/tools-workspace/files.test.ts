@@ -100,7 +100,10 @@ test('Glob and Grep respect nested .gitignore files, follow no link, and ask bef
   }
   const { results } = await play(
     files,
-    ({ fs }) => (fs.symlinkSync('/outside', '/project/link'), call('Glob', { pattern: '**/*.ts' })),
+    ({ fs }) => {
+      fs.symlinkSync('/outside', '/project/link')
+      return call('Glob', { pattern: '**/*.ts' })
+    },
     call('Grep', { pattern: '(?i)hit' }),
     call('Glob', { pattern: 'src/*.log' }),
     call('Glob', { pattern: 'build/*' }),

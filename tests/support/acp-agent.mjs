@@ -39,7 +39,10 @@ let prompts = 0
 const modesSet = []
 const PARTS = {
   hangs: never,
-  dies: () => (console.error('Out of cheese'), process.exit(3)),
+  dies: () => {
+    console.error('Out of cheese')
+    process.exit(3)
+  },
   async asks() {
     if (prompts > 1) return
     const answers = []
@@ -87,7 +90,10 @@ const PARTS = {
   },
 }
 
-if (part === 'junk') await (console.log('Usage: guest [options]'), never())
+if (part === 'junk') {
+  console.log('Usage: guest [options]')
+  await never()
+}
 const { client } = acp
   .agent({ name: 'guest' })
   .onRequest('initialize', () => ({
@@ -99,7 +105,10 @@ const { client } = acp
     server = params.mcpServers[0]
     return { sessionId }
   })
-  .onRequest('session/set_mode', ({ params }) => (modesSet.push(params.modeId), {}))
+  .onRequest('session/set_mode', ({ params }) => {
+    modesSet.push(params.modeId)
+    return {}
+  })
   .onRequest('session/prompt', async ({ params }) => {
     prompts++
     return { stopReason: (await PARTS[part](params.prompt[0].text)) ?? 'end_turn' }

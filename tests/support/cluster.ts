@@ -24,7 +24,12 @@ export async function startBroker(folder, port, flags = ['-js']) {
   broker.stderr.on('data', (chunk) => (log += chunk))
   onTestFinished(() => void broker.kill('SIGKILL'))
   await until(() => log.includes('Server is ready'))
-  return { kill: async () => void (broker.kill('SIGKILL'), await broker) }
+  return {
+    kill: async () => {
+      broker.kill('SIGKILL')
+      await broker
+    },
+  }
 }
 
 /** A committed project whose teammates run on nodes. `settings` is source text, added to those of natsBackend. */
@@ -37,7 +42,10 @@ export async function clusterProject({ plugins = [], flags, settings = '', ...co
   })
   project.env.SWARM_CLUSTER_KEY = CLUSTER_KEY
   project.commit()
-  const clone = (name) => (project.git('clone', '-q', '.', `../${name}`), join(project.top, name))
+  const clone = (name) => {
+    project.git('clone', '-q', '.', `../${name}`)
+    return join(project.top, name)
+  }
   return {
     ...project,
     port,

@@ -88,7 +88,10 @@ export async function vendorProject({ members, scripts, plugins = [], files, ven
       .pipe(inner),
   )
   await once(bridge.listen(socket), 'listening')
-  onTestFinished(() => (bridge.close(), mock.stop()))
+  onTestFinished(() => {
+    bridge.close()
+    return mock.stop()
+  })
 
   const declared = members.map(
     ({ vendor, ...keys }) =>

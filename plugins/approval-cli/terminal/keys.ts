@@ -49,7 +49,12 @@ export function createKeys(view: View, source: Source, act: (action: () => unkno
     answer.take()
     view.review = undefined
   }
-  const common: Bindings = { 'C-r': () => (answer.take(), nextRequest(view)) }
+  const common: Bindings = {
+    'C-r': () => {
+      answer.take()
+      return nextRequest(view)
+    },
+  }
   const writing: Bindings = {
     ...common,
     return: send,

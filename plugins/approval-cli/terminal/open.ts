@@ -67,7 +67,11 @@ export async function openTerminal(source: Source): Promise<Terminal> {
   const screen = openScreen({
     key: (text, key) => keys.press(text, key) && paint(),
     resize: () => drawAt(0),
-    output: (text) => text.trim() && (addToFeed(view, { text, tone: 'quiet' }), drawAt(restUntil)),
+    output(text) {
+      if (!text.trim()) return
+      addToFeed(view, { text, tone: 'quiet' })
+      drawAt(restUntil)
+    },
     hangUp: () => source.quit(false),
   })
   if (view.pending.length > 0) screen.bell()
