@@ -1,5 +1,6 @@
 // Core's public API: all that a plugin may import. Whatever is here is a promise.
-export type { AnswerOutcome } from './approvals/queue.js'
+export type { Access, AnswerOutcome, ParsedCommand, Question } from './shapes/request.js'
+export type { MessageType, Outgoing } from './shapes/message.js'
 export type { Answer, AuditEntry, Decision, Inspection, PermissionRequest, Verdict } from './shapes/request.js'
 export { createRpc, type Channel, type Rpc } from './channel/rpc.js'
 export { HOST, LEAD, USER } from './shapes/names.js'
@@ -25,6 +26,7 @@ export type {
   Run,
   Step,
   TurnEnd,
+  TurnReport,
 } from './plugin/hook-types.js'
 export type { Plugin, Service, Swarm } from './plugin/swarm.js'
 export type { Tool, ToolContext } from './plugin/tool.js'

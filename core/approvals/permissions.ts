@@ -1,10 +1,9 @@
 import * as z from 'zod'
 import type { Mode } from '../shapes/mode.js'
 import { messageOf } from '../errors.js'
-import { callHook, collectAnswers, deepFreeze } from '../plugin/hooks.js'
+import { callHook, collectAnswers } from '../plugin/hooks.js'
+import { deepFreeze } from '../plugin/plain-data.js'
 import type { Answered } from '../plugin/taps.js'
-import type { Host } from '../team/host.js'
-import type { Member } from '../team/member.js'
 import type { MemberSpec } from '../shapes/spec.js'
 import {
   newRequestId,
@@ -15,6 +14,7 @@ import {
   type Question,
   type Verdict,
 } from '../shapes/request.js'
+import type { PolicyHost } from './host.js'
 
 export const NOBODY = 'default'
 
@@ -26,7 +26,7 @@ export const deniedCall = z.object({
   rules: z.array(z.string()),
 })
 
-export function newRequest(host: Host, spec: MemberSpec, mode: Mode, call: Inspection): PermissionRequest {
+export function newRequest(host: PolicyHost, spec: MemberSpec, mode: Mode, call: Inspection): PermissionRequest {
   return {
     id: newRequestId(),
     workerId: spec.agentId,
@@ -42,14 +42,14 @@ export function newRequest(host: Host, spec: MemberSpec, mode: Mode, call: Inspe
 }
 
 /** Whether it is a call of a tool that runs unless an `everyTool` tap objects. Only the tool itself can say so. */
-export const needsNoPermission = (host: Host, { access, toolName }: Inspection): boolean =>
+export const needsNoPermission = (host: PolicyHost, { access, toolName }: Inspection): boolean =>
   access === 'none' && host.tools.get(toolName)?.access === 'none'
 
 export const deciderOf = ({ plugin, answer }: Answered<Verdict>): string =>
   answer.rule ? `${plugin}: ${answer.rule}` : plugin
 
 /** Runs `onPermissionRequest`. The strictest answer wins, and no answer means ask. */
-export async function decide(host: Host, request: PermissionRequest): Promise<Decision> {
+export async function decide(host: PolicyHost, request: PermissionRequest): Promise<Decision> {
   const answers = await collectAnswers(host.hooks.onPermissionRequest, deepFreeze(request))
   for (const behavior of ['deny', 'ask', 'allow'] as const) {
     const winner = answers.find(({ answer }) => answer.behavior === behavior)
@@ -63,7 +63,7 @@ export async function decide(host: Host, request: PermissionRequest): Promise<De
 
 /** Lets `onAsk` taps explain an ask. "Always" answers for the default only, so an explicit ask offers no rule. */
 export async function explain(
-  host: Host,
+  host: PolicyHost,
   request: PermissionRequest,
   { decidedBy, reason }: Decision,
 ): Promise<Question> {
@@ -77,21 +77,7 @@ export async function explain(
   }
 }
 
-/** Decides on a call, asking a person if need be, and writes the one audit entry for it. */
-export async function permit(host: Host, member: Member, call: Inspection, signal: AbortSignal): Promise<Decision> {
-  const request = newRequest(host, member.spec, member.record.mode, call)
-  const decision = await decide(host, request)
-  signal.throwIfAborted()
-  // A slow tap must not let through what the member's new mode forbids.
-  if (member.record.mode !== request.mode) return permit(host, member, call, signal)
-  if (decision.behavior === 'allow' && needsNoPermission(host, request)) return decision
-  if (decision.behavior !== 'ask') return audit(host, request, decision)
-  const question = await explain(host, request, decision)
-  const { approved, by, reason } = await host.queue.ask(member, { ...request, ...question }, signal)
-  return { behavior: approved ? 'allow' : 'deny', decidedBy: by, reason, asked: true }
-}
-
-export function audit(host: Host, request: PermissionRequest, decision: Decision, asked?: true): Decision {
+export function audit(host: PolicyHost, request: PermissionRequest, decision: Decision, asked?: true): Decision {
   const status = decision.behavior === 'allow' ? 'approved' : 'rejected'
   const entry: AuditEntry = Object.assign({}, request, { facts: undefined, status }, decision, {
     decidedAt: Date.now(),

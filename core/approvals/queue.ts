@@ -1,24 +1,25 @@
 import { HOST, LEAD, nameKey } from '../shapes/names.js'
 import { parseOptions } from '../options.js'
 import { SwarmError } from '../errors.js'
-import { deliver } from '../mail/post.js'
-import { collectAnswers, deepFreeze } from '../plugin/hooks.js'
-import type { Host } from '../team/host.js'
-import { whileWaiting, type Member } from '../team/member.js'
+import { collectAnswers } from '../plugin/hooks.js'
+import { deepFreeze } from '../plugin/plain-data.js'
+import { answer as answerSchema, type Answer, type AnswerOutcome, type PermissionRequest } from '../shapes/request.js'
 import { abortable, oneAtATime } from '../waiting.js'
+import type { QueueHost, Requester, WhileWaiting } from './host.js'
 import { audit, decide } from './permissions.js'
 import { dropPending, readPending, readResolved, saveRequest } from './request-files.js'
-import { answer as answerSchema, type Answer, type PermissionRequest } from '../shapes/request.js'
 
-/** `pending` means that an `onApprovalAnswer` tap wants more, and `reason` says what. */
-export interface AnswerOutcome {
-  status: PermissionRequest['status']
-  reason?: string
+interface AskOptions {
+  /** The mail that asks the lead, for a request that the lead may answer. */
+  toLead?: string
+  /** A plugin's own question. The policy did not bring it here, so no change of policy settles it. */
+  isQuestion?: boolean
 }
 
 interface Waiting {
   request: PermissionRequest
-  member: Member
+  member: Requester
+  isQuestion: boolean
   inOrder: ReturnType<typeof oneAtATime>
   resolve(answer: Answer): void
 }
@@ -27,14 +28,16 @@ const NOBODY_TO_ASK =
   'This needs the approval of a person, and none can be asked. Do not try to get around it. Go on without it if you can, and say what was refused.'
 
 /** The one queue of requests. Only an answer given to this object counts: files and mail are its record. */
-export class Queue {
-  readonly #host: Host
+export class Queue<Member extends Requester> {
+  readonly #host: QueueHost<Member>
+  readonly #whileWaiting: WhileWaiting<Member>
   readonly #waiting = new Map<string, Waiting>()
   /** Requests whose member was cut off. If it asks for the same call again, the request keeps its id. */
   readonly #parked = new Map<string, PermissionRequest>()
 
-  constructor(host: Host) {
+  constructor(host: QueueHost<Member>, whileWaiting: WhileWaiting<Member>) {
     this.#host = host
+    this.#whileWaiting = whileWaiting
   }
 
   recover(): void {
@@ -50,8 +53,13 @@ export class Queue {
     return [...this.#waiting.values()].map(({ request }) => request)
   }
 
-  /** `toLead` is the mail that asks the lead, for a request that the lead may answer. */
-  async ask(member: Member, draft: PermissionRequest, signal: AbortSignal, toLead?: string): Promise<Answer> {
+  /** Queues a request, and waits for its answer. */
+  async ask(
+    member: Member,
+    draft: PermissionRequest,
+    signal: AbortSignal,
+    { toLead, isQuestion = false }: AskOptions = {},
+  ): Promise<Answer> {
     signal.throwIfAborted()
     const host = this.#host
     const earlier = this.#askedBefore(draft)
@@ -60,20 +68,22 @@ export class Queue {
       ...(earlier && { id: earlier.id, createdAt: earlier.createdAt }),
       ...(toLead && { forLead: true }),
     })
+    if (this.#waiting.has(request.id))
+      throw new SwarmError('BAD_INPUT', `Request ${request.id} is already pending. Leave \`id\` out to get a new one.`)
     this.#parked.delete(request.id)
     if (!toLead && (host.options.approvals === 'deny' || member.spec.approvals === 'deny'))
       return this.#refuse(member, request)
 
     saveRequest(host.disk, host.paths, request)
     const answered = new Promise<Answer>((resolve) =>
-      this.#waiting.set(request.id, { request, member, resolve, inOrder: oneAtATime() }),
+      this.#waiting.set(request.id, { request, member, isQuestion, resolve, inOrder: oneAtATime() }),
     )
     const limit = host.config.approvalTimeout
     const expiry = { approved: false, by: 'approvalTimeout', reason: `Nobody answered within ${limit} ms.` }
     const timer = limit && setTimeout(() => host.guard(() => this.#settle(request.id, expiry)), limit)
     try {
       if (!earlier) this.#mail(request, 'request', toLead ?? request.description, toLead ? 'wake' : 'record')
-      const waited = whileWaiting(host, member, toLead ? 'lead' : 'person', abortable(answered, signal))
+      const waited = this.#whileWaiting(member, toLead ? 'lead' : 'person', abortable(answered, signal))
       host.emit({ type: 'approval', request })
       return await waited
     } finally {
@@ -171,7 +181,7 @@ export class Queue {
     delivery: 'wake' | 'record',
   ): void {
     const [from, to] = part === 'request' ? [workerName, LEAD] : [LEAD, workerName]
-    deliver(this.#host, {
+    this.#host.post.deliver({
       type: `${kind}_${part}`,
       from,
       to,
@@ -183,7 +193,9 @@ export class Queue {
 
   /** Puts pending calls to the policy again, after a new rule or mode, and settles those that it now decides. */
   async reconsider(): Promise<void> {
-    const calls = [...this.#waiting.values()].filter(({ request }) => request.kind !== 'plan_approval')
+    const calls = [...this.#waiting.values()].filter(
+      ({ request, isQuestion }) => !isQuestion && request.kind !== 'plan_approval',
+    )
     for (const { request, member } of calls) {
       // A plugin that asked once is not asked again: its question stands.
       if (request.askedBy && request.mode === member.record.mode) continue

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import type { Hooks } from '../plugin/hook-types.js'
-import { collectAnswers, deepFreeze } from '../plugin/hooks.js'
+import { collectAnswers } from '../plugin/hooks.js'
+import { deepFreeze } from '../plugin/plain-data.js'
 import type { PermissionRequest } from '../shapes/request.js'
 import { isInside } from '../runtime/paths.js'
 import { deciderOf } from './permissions.js'

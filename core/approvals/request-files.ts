@@ -26,4 +26,4 @@ export function readPending(fs: FileSystem, paths: TeamPaths): PermissionRequest
 }
 
 export const readResolved = (fs: FileSystem, paths: TeamPaths, id: string): PermissionRequest | undefined =>
-  /^[\w-]{1,100}$/.test(id) ? readJson(fs, pathOf(paths, 'resolved', id), permissionRequest) : undefined
+  /^[\w-]{1,200}$/.test(id) ? readJson(fs, pathOf(paths, 'resolved', id), permissionRequest) : undefined

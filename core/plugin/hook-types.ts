@@ -1,7 +1,6 @@
-import * as z from 'zod'
 import type { Answer, Inspection, PermissionRequest, Question, Verdict } from '../shapes/request.js'
 import type { CleanUp } from '../clean-ups.js'
-import { mode } from '../shapes/mode.js'
+import type { Mode } from '../shapes/mode.js'
 import type { Message } from '../shapes/message.js'
 import type { MemberRuntime } from './agent.js'
 import type { Command } from '../shapes/exec.js'
@@ -9,6 +8,7 @@ import type { SwarmEvent } from '../shapes/events.js'
 import type { MemberSpec } from '../shapes/spec.js'
 import type { Usage } from '../shapes/usage.js'
 
+/** A plugin's function on a hook. Returning nothing leaves things as they are. */
 export type Tap<Args extends unknown[], Answer> = (...args: Args) => Answer | void | Promise<Answer | void>
 
 /** Given in place of a tap's name. */
@@ -18,11 +18,13 @@ export interface TapOptions {
   order?: 'pre' | 'post'
 }
 
+/** The options of an `onMessage` tap. */
 export interface MessageTapOptions extends TapOptions {
   /** The tap also sees what members report when a turn ends: mail of type `report` and `task_notification`. */
   reports?: boolean
 }
 
+/** The options of an `onPermissionRequest` tap. */
 export interface PermissionTapOptions extends TapOptions {
   /** The tap also sees calls of tools whose `access` is `none`. They run unless it denies or asks. */
   everyTool?: boolean
@@ -34,6 +36,7 @@ export interface Hook<Args extends unknown[], Answer = void, Options extends Tap
   tapPromise(name: string | Options, tap: Tap<Args, Answer>): void
 }
 
+/** What a member in `plan` mode means to do. */
 export interface Plan {
   id: string
   workerName: string
@@ -43,23 +46,29 @@ export interface Plan {
   commands: string[]
 }
 
-export const planVerdict = z.strictObject({
-  approved: z.boolean(),
-  feedback: z.string().optional(),
-  permissionMode: mode.optional(),
-})
-export type PlanVerdict = z.infer<typeof planVerdict>
+/** One plugin's answer to `onPlanSubmitted`. */
+export interface PlanVerdict {
+  approved: boolean
+  /** The member is told this. */
+  feedback?: string
+  /** The mode that an approved member goes on in. */
+  permissionMode?: Mode
+}
 
-export const memoryEntry = z.strictObject({
-  type: z.enum(['user', 'feedback', 'project', 'reference']),
-  scope: z.enum(['personal', 'team']),
-  name: z.string(),
-  description: z.string(),
-  content: z.string(),
-  author: z.string(),
-})
-export type MemoryEntry = z.infer<typeof memoryEntry>
+/** A note that a member is about to save. */
+export interface MemoryEntry {
+  type: 'user' | 'feedback' | 'project' | 'reference'
+  /** Whether it is for this user alone, or shared through the repo. */
+  scope: 'personal' | 'team'
+  name: string
+  /** Its line in the index. */
+  description: string
+  content: string
+  /** The member that wrote it. */
+  author: string
+}
 
+/** The life of a team, a member or a command. */
 export interface Lifetime {
   /** Aborts when the end begins. */
   signal: AbortSignal
@@ -67,6 +76,7 @@ export interface Lifetime {
   onClose(cleanUp: CleanUp): void
 }
 
+/** One goal, from its start to its result. It may span several hosts. */
 export interface Run {
   goal?: string
   /** `false` if an earlier host began it. */
@@ -74,6 +84,7 @@ export interface Run {
   startedAt: number
 }
 
+/** How a model call ended. */
 export interface StepEnd {
   usage?: Usage
   error?: string
@@ -83,6 +94,7 @@ export interface StepEnd {
   isAlone?: boolean
 }
 
+/** A model call that is about to be made. */
 export interface Step {
   member: MemberSpec
   signal: AbortSignal
@@ -90,38 +102,41 @@ export interface Step {
   onEnd(listener: (outcome: StepEnd) => void): void
 }
 
-export const turnEnd = z.strictObject({
+/** The mail that a teammate's turn ends with. */
+export interface TurnReport {
+  type: 'report' | 'task_notification'
+  text: string
+  /** As for any message. */
+  delivery: 'wake' | 'later' | 'silent'
+}
+
+/** How a turn ended. */
+export interface TurnEnd {
   /** The member's closing text. */
-  text: z.string(),
+  text: string
   /** What goes to the lead, if anything. */
-  report: z
-    .strictObject({
-      type: z.enum(['report', 'task_notification']),
-      text: z.string(),
-      delivery: z.enum(['wake', 'later', 'silent']),
-    })
-    .optional(),
-})
-export type TurnEnd = z.infer<typeof turnEnd>
+  report?: TurnReport
+}
 
-const owed = z.strictObject({
-  member: z.string(),
+/** Something that a member has yet to do. */
+export interface Owed {
+  member: string
   /** Completes "NAME owes …". A member is reminded once of each. */
-  what: z.string(),
+  what: string
   /** The mail that reminds it. Without one, it is not woken. */
-  reminder: z.string().optional(),
+  reminder?: string
   /** The members that wait for it. */
-  waiting: z.array(z.string()).optional(),
-})
-export type Owed = z.infer<typeof owed>
+  waiting?: string[]
+}
 
-export const quiet = z.strictObject({
-  owed: z.array(owed),
+/** How things stand when nobody can move. */
+export interface Quiet {
+  owed: Owed[]
   /** The outcome of a check on the team's work. A failure ends the run as `failed`. */
-  check: z.strictObject({ passed: z.boolean(), reason: z.string().optional() }).optional(),
-})
-export type Quiet = z.infer<typeof quiet>
+  check?: { passed: boolean; reason?: string }
+}
 
+/** Every place where a plugin can step in. */
 export interface Hooks {
   /** Return a changed spec, or throw to refuse the member. Must have no side effects. */
   onSpawn: Hook<[spec: MemberSpec], MemberSpec>
@@ -157,7 +172,7 @@ export interface Hooks {
 
   /** Runs beside the member, in whichever process holds it, before its first turn. */
   onMemberStart: Hook<[member: MemberRuntime]>
-  /** Runs beside the member. Add `paths`, `commands` or `facts` to a call. Must have no side effects. */
+  /** Runs beside the member. Add `paths`, `commands` or `facts` to a call, or raise its `access`. Must have no side effects. */
   onInspect: Hook<[call: Inspection, member: MemberSpec], Inspection>
   /** Runs beside the member. Return the command wrapped, or throw to refuse it. */
   onExec: Hook<[command: Command, context: Lifetime & { member: MemberRuntime }], Command>

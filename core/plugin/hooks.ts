@@ -2,11 +2,14 @@ import { AsyncSeriesBailHook, AsyncSeriesHook, AsyncSeriesWaterfallHook, SyncHoo
 import * as z from 'zod'
 import { inspection, question, verdict, type PermissionRequest } from '../shapes/request.js'
 import { parseOptions } from '../options.js'
-import { message, type Message } from '../shapes/message.js'
+import { message } from '../shapes/message.js'
 import { command } from '../shapes/exec.js'
 import { memberSpec } from '../shapes/spec.js'
-import { memoryEntry, planVerdict, quiet, turnEnd, type Hook, type Hooks } from './hook-types.js'
-import { collect, naming, watching, type Answered, type Call, type Collection, type Filter, type Wrap } from './taps.js'
+import { memoryEntry, planVerdict, quiet, turnEnd } from './hook-schemas.js'
+import type { Hook, Hooks } from './hook-types.js'
+import { inspectionFilter, messageFilter, parsedInPlace, permissionFilter, type Filter } from './tap-filters.js'
+import { collect, naming, watching, type Answered, type Call, type Collection, type Wrap } from './taps.js'
+import { catchMisspellings } from './unknown-hooks.js'
 
 const STAGES = { pre: -1, post: 1 }
 
@@ -64,17 +67,12 @@ export function createHooks({ applying, warn, needsNoPermission }: HookOwner): H
       filter,
     })
 
-  const reportsIfAsked: Filter = (tap, { reports }) =>
-    reports ? tap : (mail) => ((mail as Message).type === 'text' ? tap(mail) : undefined)
-  const everyToolIfAsked: Filter = (tap, { everyTool }) =>
-    everyTool ? tap : (request) => (needsNoPermission(request as PermissionRequest) ? undefined : tap(request))
-
   const events = new SyncHook<[unknown]>(['event'], 'onEvent')
   Object.defineProperty(events, 'tapPromise', { value: events.tap })
 
-  return Object.freeze<Hooks>({
+  return catchMisspellings({
     onSpawn: waterfall('onSpawn', memberSpec),
-    onMessage: waterfall('onMessage', message, reportsIfAsked),
+    onMessage: waterfall('onMessage', message, messageFilter),
     onPermissionRequest: collecting(
       'onPermissionRequest',
       {
@@ -82,7 +80,7 @@ export function createHooks({ applying, warn, needsNoPermission }: HookOwner): H
         isFinal: ({ behavior }) => behavior === 'deny',
         onFailure: (reason) => ({ behavior: 'deny' as const, reason }),
       },
-      everyToolIfAsked,
+      permissionFilter(needsNoPermission),
     ),
     onPlanSubmitted: collecting('onPlanSubmitted', {
       schema: planVerdict,
@@ -95,16 +93,16 @@ export function createHooks({ applying, warn, needsNoPermission }: HookOwner): H
     onEvent: wrapped(events, watching(warn), { type: 'sync' }),
     onStep: series('onStep'),
     onTurnStart: series('onTurnStart'),
-    onTurnEnd: waterfall('onTurnEnd', turnEnd),
+    onTurnEnd: waterfall('onTurnEnd', turnEnd, parsedInPlace),
     onLeave: series('onLeave'),
     onQuiet: waterfall('onQuiet', quiet),
-    onAsk: waterfall('onAsk', question),
+    onAsk: waterfall('onAsk', question, parsedInPlace),
     onApprovalAnswer: collecting('onApprovalAnswer', {
       schema: z.strictObject({ pending: z.string() }),
       isFinal: () => false,
     }),
     onMemberStart: series('onMemberStart'),
-    onInspect: waterfall('onInspect', inspection),
+    onInspect: waterfall('onInspect', inspection, inspectionFilter),
     onExec: waterfall('onExec', command),
   })
 }
@@ -128,11 +126,3 @@ export async function collectAnswers<Args extends unknown[], Answer>(
 
 export const notify = <Args extends unknown[]>(hook: Hook<Args>, ...args: Args): void =>
   void asCallable(hook).call(...args)
-
-/** What one tap sees, no other can have changed. */
-export function deepFreeze<T>(value: T): T {
-  if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value
-  Object.freeze(value)
-  for (const inner of Object.values(value)) deepFreeze(inner)
-  return value
-}

@@ -3,7 +3,6 @@ import { problemsOf } from '../options.js'
 import { codeOf, messageOf, SwarmError } from '../errors.js'
 import { TAP_LIMIT_MS } from '../limits.js'
 import { settlesWithin } from '../waiting.js'
-import type { MessageTapOptions, PermissionTapOptions } from './hook-types.js'
 
 // What each kind of hook wraps around a plugin's tap.
 
@@ -15,7 +14,6 @@ export interface Answered<Answer> {
 
 export type Call = (...args: unknown[]) => unknown
 export type Wrap = (plugin: string, tap: Call) => Call
-export type Filter = (tap: Call, options: MessageTapOptions & PermissionTapOptions) => Call
 
 const named = (plugin: string, cause: unknown): SwarmError =>
   new SwarmError(cause instanceof SwarmError ? cause.code : 'PLUGIN', `${plugin}: ${messageOf(cause)}`, { cause })
@@ -55,7 +53,7 @@ function settle(run: () => unknown, accept: Call, recover: Call, done: Done): vo
   )
 }
 
-const isThenable = (value: unknown): value is PromiseLike<unknown> =>
+export const isThenable = (value: unknown): value is PromiseLike<unknown> =>
   typeof (value as PromiseLike<unknown> | undefined)?.then === 'function'
 
 export const naming =
@@ -83,10 +81,11 @@ export const collect =
   <Answer>(hook: string, { schema, isFinal, onFailure }: Collection<Answer>): Wrap =>
   (plugin, tap) =>
   (answers, args, done) => {
-    const keep = (answer: Answer): true | undefined => (
-      (answers as Answered<Answer>[]).push({ plugin, answer }),
-      isFinal(answer) || undefined
-    )
+    function keep(answer: Answer): true | undefined {
+      const kept = answers as Answered<Answer>[]
+      kept.push({ plugin, answer })
+      return isFinal(answer) || undefined
+    }
     function run(): unknown {
       const value = tap(...(args as unknown[]))
       return isThenable(value) ? withinLimit(hook, Promise.resolve(value)) : value

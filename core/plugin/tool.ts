@@ -1,10 +1,13 @@
 import * as z from 'zod'
-import type { Access, Inspection } from '../shapes/request.js'
+import { SwarmError } from '../errors.js'
+import { configError, problemsOf } from '../options.js'
+import { access as accessSchema, type Access, type Inspection } from '../shapes/request.js'
 import type { Exec } from '../shapes/exec.js'
 import type { ToolResult } from '../shapes/entry.js'
 import type { MemberSpec } from '../shapes/spec.js'
 import type { ToolInfo } from '../shapes/tool-info.js'
 
+/** What a tool's `run` is given beside its input. */
 export interface ToolContext {
   /** The same object for all of a member's calls, until it restarts. */
   member: MemberSpec
@@ -25,15 +28,16 @@ export interface ToolContext {
   readable(paths: string[]): Promise<string[]>
 }
 
+/** Something that members can call. */
 export interface Tool<Input = Record<string, unknown>> {
   name: string
   /** For the model. */
   description: string
-  /** A zod object schema. */
+  /** A zod 4 object schema. One from zod 3 needs a `jsonSchema` beside it. */
   input: z.ZodType<Input>
   /** What the model is shown, if that should not be derived from `input`. */
   jsonSchema?: Record<string, unknown>
-  /** How modes treat it. With `none`, nobody is asked. Default: `other`. */
+  /** How modes treat it. With `none`, it runs unless a rule or an `everyTool` tap objects. Default: `other`. */
   access?: Access
   /** `host` (the default) can use the whole `swarm`. `runtime` runs beside the member, where its files are. */
   side?: 'host' | 'runtime'
@@ -47,8 +51,27 @@ export interface Tool<Input = Record<string, unknown>> {
   paths?(input: Input): string[]
   /** The call in a line, for people. */
   describe?(input: Input): string
-  /** Whatever it throws becomes an error result. */
+  /** `input` is its own copy. Whatever it throws becomes an error result. */
   run(input: Input, context: ToolContext): string | ToolResult | Promise<string | ToolResult>
+}
+
+const settings = z.object({ access: accessSchema.optional(), side: z.enum(['host', 'runtime']).optional() })
+
+/** Throws, with the fix, for a tool that would otherwise fail in the middle of a run. */
+export function checkTool(tool: Tool): void {
+  // The names that every provider takes.
+  if (!/^[a-zA-Z_][\w-]{0,63}$/.test(tool.name))
+    throw new SwarmError('CONFIG', `"${tool.name}" is not a tool name. Use up to 64 ASCII letters, digits, "_" or "-".`)
+  if (typeof tool.input?.safeParse !== 'function')
+    throw new SwarmError('CONFIG', `The tool ${tool.name} needs a zod object schema as its \`input\`.`)
+  if (!('_zod' in tool.input) && !tool.jsonSchema)
+    throw new SwarmError(
+      'CONFIG',
+      `The input of the tool ${tool.name} is not a zod 4 schema, so it can't be described to a model. ` +
+        `With zod 3.25 or later, write \`import * as z from 'zod/v4'\`. Or run \`npm install zod@4\`, or give the tool a \`jsonSchema\`.`,
+    )
+  const { error } = settings.safeParse(tool)
+  if (error) throw configError(`The tool ${tool.name} is wrong`, problemsOf(error))
 }
 
 const infos = new WeakMap<Tool, ToolInfo>()
@@ -70,7 +93,7 @@ export function argumentsOf(tool: Tool): string {
   return names.join(', ') || 'no arguments'
 }
 
-export const toolsFor = (tools: Map<string, Tool>, member: MemberSpec): Tool[] =>
+export const toolsFor = (tools: ReadonlyMap<string, Tool>, member: MemberSpec): Tool[] =>
   [...tools.values()].filter(
     (tool) =>
       (tool.for?.(member) ?? true) && (tool.access === 'none' || !member.tools || member.tools.includes(tool.name)),

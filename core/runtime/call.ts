@@ -2,9 +2,10 @@ import type { Decision, Inspection } from '../shapes/request.js'
 import { problemsOf, suggest } from '../options.js'
 import { messageOf, SwarmError } from '../errors.js'
 import { callHook } from '../plugin/hooks.js'
+import { deepCopy } from '../plugin/plain-data.js'
 import { argumentsOf, type Tool, type ToolContext } from '../plugin/tool.js'
 import { toolResult, type ToolCall, type ToolResult } from '../shapes/entry.js'
-import type { Host } from '../team/host.js'
+import type { RuntimeHost } from './host.js'
 import type { MemberSpec } from '../shapes/spec.js'
 import { abortable } from '../waiting.js'
 import { fitResult } from './output.js'
@@ -30,7 +31,7 @@ export const unknownTool = (name: string, known: string[]): ToolResult => ({
 
 /** Checks a call's input, and finds out what it would touch. */
 export async function inspect(
-  host: Host,
+  host: RuntimeHost,
   member: MemberSpec,
   tool: Tool,
   { id, input }: Pick<ToolCall, 'id' | 'input'>,
@@ -50,7 +51,7 @@ export async function inspect(
     kind: 'permission',
     toolName: tool.name,
     toolUseId: id,
-    description: tool.describe?.(parsed.data) ?? `${tool.name} ${JSON.stringify(parsed.data)}`,
+    description: String(tool.describe?.(parsed.data) ?? `${tool.name} ${JSON.stringify(parsed.data)}`),
     input: parsed.data,
     access: tool.access ?? 'other',
     paths: pathsOf(host, member, tool, parsed.data),
@@ -59,11 +60,11 @@ export async function inspect(
   return call.access === 'none' ? call : callHook(host.hooks.onInspect, call, member)
 }
 
-const pathsOf = (host: Host, member: MemberSpec, tool: Tool, input: Inspection['input']): string[] =>
+const pathsOf = (host: RuntimeHost, member: MemberSpec, tool: Tool, input: Inspection['input']): string[] =>
   tool.paths?.(input).map((path) => resolveTyped(host.system, member.cwd, path)) ?? []
 
-/** The way of one call, on either side of the channel. It throws only if the turn ends before the call has an outcome. */
-export async function runCall(host: Host, tool: Tool, toolCall: ToolCall, site: CallSite): Promise<ToolResult> {
+/** Inspects, permits and runs one call, on either side of the channel. It throws only if the turn ends before the call has an outcome. */
+export async function runCall(host: RuntimeHost, tool: Tool, toolCall: ToolCall, site: CallSite): Promise<ToolResult> {
   const { member, halt, kill, exec } = site
   let began = false
   let result: ToolResult
@@ -78,7 +79,8 @@ export async function runCall(host: Host, tool: Tool, toolCall: ToolCall, site: 
     }
     const readable = createReadable(host, site, toolCall.id, asked ? paths : [])
     const context = { member, callId: toolCall.id, paths, signal: kill, exec, readable, ...(asked && { asked: call }) }
-    const outcome = tool.run(call.input, context)
+    // The request was frozen for the taps, and its input with it.
+    const outcome = tool.run(deepCopy(call.input), context)
     const returned = typeof outcome === 'string' ? outcome : await abortable(Promise.resolve(outcome), kill)
     result = typeof returned === 'string' ? { text: returned } : toolResult.parse(returned)
   } catch (error) {

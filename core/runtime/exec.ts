@@ -2,14 +2,14 @@ import { runCleanUps, type CleanUp } from '../clean-ups.js'
 import { messageOf } from '../errors.js'
 import { callHook } from '../plugin/hooks.js'
 import { awakeTimer } from '../awake-timer.js'
-import type { Host } from '../team/host.js'
+import type { RuntimeHost } from './host.js'
 import { ignore, settlesWithin } from '../waiting.js'
 import type { MemberRuntime } from '../plugin/agent.js'
 import type { Exec, ExecRequest, ExecResult } from '../shapes/exec.js'
 import { captureOutput, type Output } from './output.js'
 
 /** Runs a member's programs. None outlives the member: its end waits for them. */
-export function createExec(host: Host, member: Omit<MemberRuntime, 'exec'>): Exec {
+export function createExec(host: RuntimeHost, member: Omit<MemberRuntime, 'exec'>): Exec {
   const running = new Map<AbortController, Promise<unknown>>()
   member.signal.addEventListener('abort', () => {
     for (const controller of running.keys()) controller.abort()
@@ -29,10 +29,16 @@ export function createExec(host: Host, member: Omit<MemberRuntime, 'exec'>): Exe
     const exit = prepared.then((ready) => host.system.run({ ...ready, signal, onOutput: output.write }))
     const gone = exit
       .then(({ leftovers }) => leftovers, ignore)
-      .then(() => (ending.abort(), runCleanUps(cleanUps, warn)))
+      .then(() => {
+        ending.abort()
+        return runCleanUps(cleanUps, warn)
+      })
       .then(() => running.delete(ending))
     running.set(ending, gone)
-    return exit.then(async ({ exitCode, leftovers }) => (leftovers ?? (await gone), exitCode))
+    return exit.then(async ({ exitCode, leftovers }) => {
+      if (!leftovers) await gone
+      return exitCode
+    })
   }
 
   async function exec(request: ExecRequest): Promise<ExecResult> {
@@ -46,7 +52,10 @@ export function createExec(host: Host, member: Omit<MemberRuntime, 'exec'>): Exe
         return { exitCode: await exited, output: output.finish(), timedOut: false }
       void exited
         .then((code) => `[exit code ${code}]`, messageOf)
-        .then((last) => (output.write(`\n${last}\n`), output.finish()))
+        .then((last) => {
+          output.write(`\n${last}\n`)
+          return output.finish()
+        })
       return { exitCode: null, output: '', timedOut: false, logPath: output.path }
     }
     let timedOut = false

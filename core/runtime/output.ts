@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { MAX_RESULT_CHARS, MAX_SAVED_OUTPUT_CHARS } from '../limits.js'
 import { inFolder } from '../store/disk.js'
 import { outputDir } from '../store/layout.js'
-import type { Host } from '../team/host.js'
+import type { RuntimeHost } from './host.js'
 
 // Leaves room, under the limit, for the note in the middle and a tool's own closing words.
 const END_CHARS = MAX_RESULT_CHARS / 2 - 500
@@ -18,7 +18,7 @@ export interface Output {
 }
 
 /** Takes any amount of output in bounded memory and disk. A log is saved from its start, other output only once it is long. */
-export function captureOutput({ system: { fs }, secrets, paths }: Host, member: string, isLog = false): Output {
+export function captureOutput({ system: { fs }, secrets, paths }: RuntimeHost, member: string, isLog = false): Output {
   const path = join(outputDir(paths, member), `${randomUUID().slice(0, 8)}.log`)
   let [head, tail, unfinished] = ['', '', '']
   let [length, saved] = [0, 0]
@@ -75,7 +75,7 @@ export function captureOutput({ system: { fs }, secrets, paths }: Host, member: 
 const isLowSurrogate = (code: number): boolean => code >= 0xdc00 && code <= 0xdfff
 
 /** A tool's text as the model gets it: without keys or halves of characters, and within the limit. */
-export function fitResult(host: Host, member: string, text: string): string {
+export function fitResult(host: RuntimeHost, member: string, text: string): string {
   if (text.length <= MAX_RESULT_CHARS) return host.secrets.redact(text).toWellFormed()
   const output = captureOutput(host, member)
   output.write(text)

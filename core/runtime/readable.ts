@@ -1,6 +1,7 @@
+import { callHook } from '../plugin/hooks.js'
 import type { Inspection } from '../shapes/request.js'
 import type { MemberSpec } from '../shapes/spec.js'
-import { inspectCall, type Inspector } from './inspect.js'
+import type { RuntimeHost } from './host.js'
 import { resolvePath } from './paths.js'
 
 /** Says, for each of `reads`, whether the policy lets it through. `approved` are the reads that a person agreed to. */
@@ -8,7 +9,7 @@ export type JudgeReads = (reads: Inspection[], approved: Inspection[]) => Promis
 
 /** `ToolContext.readable` for one call. Each path is inspected here, where the file is, and judged in the host. */
 export function createReadable(
-  host: Inspector,
+  host: RuntimeHost,
   { member, judgeReads }: { member: MemberSpec; judgeReads: JudgeReads },
   callId: string,
   approvedPaths: string[],
@@ -16,16 +17,20 @@ export function createReadable(
   async function inspectRead(path: string): Promise<Inspection> {
     const resolved = resolvePath(host.system.fs, member.cwd, path)
     // It has the name and input of `Read`, so that a policy needs no second form for searches.
-    return inspectCall(host, member, {
-      kind: 'permission',
-      toolName: 'Read',
-      toolUseId: callId,
-      description: `Read ${path}`,
-      input: { file_path: path },
-      access: 'read',
-      paths: [resolved],
-      commands: [],
-    })
+    return callHook(
+      host.hooks.onInspect,
+      {
+        kind: 'permission',
+        toolName: 'Read',
+        toolUseId: callId,
+        description: `Read ${path}`,
+        input: { file_path: path },
+        access: 'read',
+        paths: [resolved],
+        commands: [],
+      },
+      member,
+    )
   }
 
   /** A `Read` that fails its inspection would not run, so its path is dropped. */

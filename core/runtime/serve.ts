@@ -4,8 +4,10 @@ import { createPeer, ended, type Channel, type Peer } from '../channel/peer.js'
 import { hostMethods, runtimeMethods, type HostMethods } from '../channel/protocol.js'
 import { runCleanUps, type CleanUp } from '../clean-ups.js'
 import { messageOf, SwarmError } from '../errors.js'
+import { parseStored } from '../plugin/handed-in.js'
+import { inspection } from '../shapes/request.js'
 import { callHook } from '../plugin/hooks.js'
-import type { Host } from '../team/host.js'
+import type { RuntimeHost } from './host.js'
 import type { MemberSpec } from '../shapes/spec.js'
 import { abortable, settlesWithin } from '../waiting.js'
 import type { Agent, MemberRuntime } from '../plugin/agent.js'
@@ -20,7 +22,7 @@ export function newController(): AbortController {
 }
 
 /** Runs one member, whatever the backend, until its channel closes. Resolves when its commands are gone. */
-export async function serveMember(host: Host, channel: Channel): Promise<void> {
+export async function serveMember(host: RuntimeHost, channel: Channel): Promise<void> {
   await host.applied
   const life = newController()
   const cleanUps: CleanUp[] = []
@@ -97,7 +99,7 @@ export async function serveMember(host: Host, channel: Channel): Promise<void> {
 }
 
 function createRuntime(
-  host: Host,
+  host: RuntimeHost,
   peer: Peer<HostMethods>,
   spec: MemberSpec,
   life: Pick<MemberRuntime, 'signal' | 'onClose' | 'serve'>,
@@ -105,21 +107,14 @@ function createRuntime(
   const member: Omit<MemberRuntime, 'exec'> = {
     ...life,
     spec,
-    async requestPermission({ paths = [], access = 'other', ...given }, signal) {
-      const resolved = paths.map((path) => resolvePath(host.system.fs, spec.cwd, expandHome(host.system.env, path)))
-      const draft = {
-        kind: 'permission' as const,
-        toolUseId: randomUUID(),
-        commands: [],
-        ...given,
-        access,
-        paths: resolved,
-      }
-      return peer.request(
-        'permit',
-        { call: await callHook(host.hooks.onInspect, draft, spec), begin: false },
-        signal ?? life.signal,
-      )
+    async requestPermission(
+      { kind = 'permission', toolUseId = randomUUID(), access = 'other', paths = [], commands = [], ...rest },
+      signal,
+    ) {
+      const draft = parseStored('requestPermission', inspection, { ...rest, kind, toolUseId, access, paths, commands })
+      draft.paths = draft.paths.map((path) => resolvePath(host.system.fs, spec.cwd, expandHome(host.system.env, path)))
+      const call = await callHook(host.hooks.onInspect, draft, spec)
+      return peer.request('permit', { call, begin: false }, signal ?? life.signal)
     },
   }
   return { ...member, exec: createExec(host, member) }

@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto'
 import type { Params, Peer } from '../channel/peer.js'
-import type { HostMethods, RuntimeMethods } from '../channel/protocol.js'
+import { hostMethods, type HostMethods, type RuntimeMethods } from '../channel/protocol.js'
+import { parseGiven } from '../plugin/handed-in.js'
 import type { ResultEntry, ToolCall } from '../shapes/entry.js'
-import type { Host } from '../team/host.js'
+import type { RuntimeHost } from './host.js'
 import { abortable } from '../waiting.js'
 import type { MemberRuntime, Turn } from '../plugin/agent.js'
 import { runCall, unknownTool, type CallSite } from './call.js'
 
 export interface TurnParts {
-  host: Host
+  host: RuntimeHost
   peer: Peer<HostMethods>
   member: MemberRuntime
   halt: AbortSignal
@@ -71,26 +72,33 @@ export function createTurn(
   const request: Peer<HostMethods>['request'] = (method, value, signal) =>
     halt.aborted ? Promise.reject(halt.reason) : peer.request(method, value, signal)
 
+  /** For what an agent hands in. A channel within one process checks nothing, and the host stores what it gets. */
+  const submit = async <Name extends keyof HostMethods>(
+    caller: string,
+    method: Name,
+    value: Params<HostMethods, Name>,
+  ) => request(method, parseGiven(caller, hostMethods[method].params, value) as typeof value)
+
   return {
     ...params,
     signal: halt,
     history: () => request('history', {}),
     step: async ({ takeMail = true } = {}) => (await request('step', { takeMail })).mail,
-    endStep: (outcome) => request('endStep', outcome),
+    endStep: (outcome) => submit('endStep', 'endStep', outcome),
     stream: (text) => peer.notify('stream', { text }),
     warn: (text) => peer.notify('warn', { text }),
-    compact: (summary, keep) => request('compact', { summary, keep }),
+    compact: (summary, keep) => submit('compact', 'compact', { summary, keep }),
     runCalls,
     async call(name, input = {}) {
       const call: ToolCall = { type: 'call', id: `call_${randomUUID()}`, name, input: structuredClone(input) }
-      await request('reply', { parts: [call] })
+      await submit('call', 'reply', { parts: [call] })
       return track(call)
     },
-    say: (text, meta) => request('reply', { parts: [{ type: 'text', text, meta }] }),
+    say: (text, meta) => submit('say', 'reply', { parts: [{ type: 'text', text, meta }] }),
     async observe({ toolName, input, description }) {
       const callId = `call_${randomUUID()}`
-      await request('observe', { call: { type: 'call', id: callId, name: toolName, input }, description })
-      return (result) => request('result', { callId, result })
+      await submit('observe', 'observe', { call: { type: 'call', id: callId, name: toolName, input }, description })
+      return (result) => submit('observe', 'result', { callId, result })
     },
     async receive(matches, signal) {
       for (let from = 0; ;) {

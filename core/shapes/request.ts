@@ -1,57 +1,157 @@
 import { randomBytes } from 'node:crypto'
 import * as z from 'zod'
-import { mode } from './mode.js'
-import { roots } from './spec.js'
+import { mode, type Mode } from './mode.js'
+import type { Same } from './same.js'
+import { roots, type MemberSpec } from './spec.js'
 
-export const access = z.enum(['read', 'edit', 'other', 'none'])
-export type Access = z.infer<typeof access>
+/** How the modes treat a call. A tool with `none` runs unless a rule or an `everyTool` tap objects. */
+export type Access = 'read' | 'edit' | 'other' | 'none'
 
 /** One simple command of a shell line. */
-export const parsedCommand = z.object({ argv: z.array(z.string()), text: z.string() })
+export interface ParsedCommand {
+  /** The program and its arguments. */
+  argv: string[]
+  /** The command as it was written. */
+  text: string
+}
 
 /** What is known of a call where the member runs, before anyone decides on it. */
-export const inspection = z.object({
-  kind: z.enum(['permission', 'sandbox_permission', 'plan_approval']),
+export interface Inspection {
+  /** A tool call, a command's wish to leave its sandbox, or a plan. For a sort of your own, set `topic`. */
+  kind: 'permission' | 'sandbox_permission' | 'plan_approval'
   /** A plugin's own name for this sort of request, such as `deploy`. */
+  topic?: string
+  toolName: string
+  /** The id of the call. */
+  toolUseId: string
+  /** The call in a line, for people. */
+  description: string
+  input: Record<string, unknown>
+  access: Access
+  /** Absolute, with `..` and symlinks resolved. */
+  paths: string[]
+  /** Every command of a shell line, those in substitutions too. */
+  commands: ParsedCommand[]
+  /** Why it is not known what the call would do. No mode or rule allows such a call. */
+  doubt?: string
+  /** Whatever else `onInspect` taps found, each under its plugin's name. */
+  facts?: Record<string, unknown>
+}
+
+/** What a person is shown beside a request. */
+export interface Question {
+  /** Why it is asked. */
+  reason?: string
+  /** The plugin whose `ask` brought it here. Absent if every plugin was silent. */
+  askedBy?: string
+  /** The rules that "always" would add. Without any, "always" is not offered. */
+  rules?: string[]
+  /** More to read, such as a diff or a plan. */
+  detail?: string
+}
+
+/** The reply to a request in the queue. */
+export interface Answer {
+  approved: boolean
+  /** Who answered. */
+  by: string
+  /** Also adds the request's `rules`. */
+  always?: boolean
+  /** The member is told this. */
+  reason?: string
+}
+
+/** What came of an answer. */
+export interface AnswerOutcome {
+  /** `pending` means that an `onApprovalAnswer` tap wants more. */
+  status: 'pending' | 'approved' | 'rejected'
+  /** What that tap is waiting for. */
+  reason?: string
+}
+
+/** A call, with who makes it and where. */
+export interface PermissionRequest extends Inspection, Question {
+  id: string
+  /** The member's agent id. */
+  workerId: string
+  /** The member's name. */
+  workerName: string
+  teamName: string
+  status: 'pending' | 'approved' | 'rejected'
+  /** In milliseconds since 1970. */
+  createdAt: number
+  /** The member's mode when it asked. */
+  mode: Mode
+  /** The member's working folder. */
+  cwd: string
+  /** The member's workspace. */
+  roots: MemberSpec['roots']
+  /** Set under `swarm policy`, and for the files that a search found. Nothing will run, so a tap should have no side effects. */
+  dryRun?: boolean
+  /** Set if the lead may answer, as well as a person. */
+  forLead?: boolean
+  /** Set once it is answered. */
+  answer?: Answer
+}
+
+/** One plugin's answer to `onPermissionRequest`. */
+export interface Verdict {
+  behavior: 'allow' | 'ask' | 'deny'
+  reason?: string
+  /** Which of the plugin's rules it went by. */
+  rule?: string
+}
+
+/** The outcome of a request. */
+export interface Decision {
+  behavior: 'allow' | 'ask' | 'deny'
+  /** The plugin and its rule, or the person. */
+  decidedBy: string
+  reason?: string
+  /** Set if the policy's answer was to ask, whatever came of that. */
+  asked?: boolean
+}
+
+/** A line of the audit log. */
+export interface AuditEntry extends PermissionRequest, Decision {
+  /** In milliseconds since 1970. */
+  decidedAt: number
+}
+
+export const access = z.enum(['read', 'edit', 'other', 'none'])
+
+export const inspection = z.object({
+  kind: z.enum(['permission', 'sandbox_permission', 'plan_approval'], {
+    error: 'Use "permission", "sandbox_permission" or "plan_approval". Name a sort of your own in `topic`.',
+  }),
   topic: z.string().min(1).max(100).optional(),
   toolName: z.string(),
   toolUseId: z.string(),
   description: z.string(),
   input: z.record(z.string(), z.unknown()),
   access,
-  /** Absolute, with `..` and symlinks resolved. */
   paths: z.array(z.string()),
-  /** Every command of a shell line, those in substitutions too. */
-  commands: z.array(parsedCommand),
-  /** Why it is not known what the call would do. No mode or rule allows such a call. */
+  commands: z.array(z.object({ argv: z.array(z.string()), text: z.string() })),
   doubt: z.string().optional(),
-  /** Whatever else `onInspect` taps found, each under its plugin's name. */
   facts: z.record(z.string(), z.unknown()).optional(),
 })
-export type Inspection = z.infer<typeof inspection>
+true satisfies Same<z.output<typeof inspection>, Inspection>
 
-/** What a person is shown beside a request. */
 export const question = z.object({
-  /** Why it is asked. */
   reason: z.string().optional(),
-  /** The plugin whose `ask` brought it here. Absent if every plugin was silent. */
   askedBy: z.string().optional(),
-  /** The rules that "always" would add. Without any, "always" is not offered. */
   rules: z.array(z.string()).optional(),
-  /** More to read, such as a diff or a plan. */
   detail: z.string().optional(),
 })
-export type Question = z.infer<typeof question>
+true satisfies Same<z.output<typeof question>, Question>
 
 export const answer = z.object({
   approved: z.boolean(),
-  /** Who answered. */
   by: z.string().min(1),
-  /** Also adds the request's `rules`. */
   always: z.boolean().optional(),
   reason: z.string().optional(),
 })
-export type Answer = z.infer<typeof answer>
+true satisfies Same<z.output<typeof answer>, Answer>
 
 export const permissionRequest = z.object({
   id: z.string().regex(/^[\w-]+$/),
@@ -64,33 +164,28 @@ export const permissionRequest = z.object({
   mode,
   cwd: z.string(),
   roots,
-  /** Set under `swarm policy`: nothing will run, so a tap should have no side effects. */
   dryRun: z.boolean().optional(),
   ...question.shape,
-  /** Set if the lead may answer, as well as a person. */
   forLead: z.boolean().optional(),
   answer: answer.optional(),
 })
-export type PermissionRequest = z.infer<typeof permissionRequest>
+true satisfies Same<z.output<typeof permissionRequest>, PermissionRequest>
 
 const behavior = z.enum(['allow', 'ask', 'deny'])
 
-/** A plugin's answer. `rule` says which of its rules it went by. */
 export const verdict = z.strictObject({ behavior, reason: z.string().optional(), rule: z.string().optional() })
-export type Verdict = z.infer<typeof verdict>
+true satisfies Same<z.output<typeof verdict>, Verdict>
 
 export const decision = z.object({
   behavior,
-  /** The plugin and its rule, or the person. */
   decidedBy: z.string(),
   reason: z.string().optional(),
-  /** Set if the policy's answer was to ask, whatever came of that. */
   asked: z.boolean().optional(),
 })
-export type Decision = z.infer<typeof decision>
+true satisfies Same<z.output<typeof decision>, Decision>
 
 export const auditEntry = permissionRequest.extend({ ...decision.shape, decidedAt: z.number() })
-export type AuditEntry = z.infer<typeof auditEntry>
+true satisfies Same<z.output<typeof auditEntry>, AuditEntry>
 
 const prefix = randomBytes(3).toString('hex')
 let count = 0

@@ -1,16 +1,17 @@
 import { join } from 'node:path'
 import { audit, newRequest } from '../approvals/permissions.js'
-import type { Inspection, PermissionRequest } from '../shapes/request.js'
+import { decision, type Inspection, type PermissionRequest } from '../shapes/request.js'
 import { ended } from '../channel/peer.js'
 import { MODES } from '../shapes/mode.js'
 import { messageOf, SwarmError } from '../errors.js'
-import { send } from '../mail/post.js'
 import { receive } from '../mail/receive.js'
 import { isVerb, type PluginCommand, type Verb } from '../plugin/command.js'
+import { outgoing, parseGiven, parseStored, pluginEvent, pluginRequest } from '../plugin/handed-in.js'
 import type { Plan } from '../plugin/hook-types.js'
-import { callHook, collectAnswers, deepFreeze } from '../plugin/hooks.js'
+import { callHook, collectAnswers } from '../plugin/hooks.js'
+import { deepFreeze } from '../plugin/plain-data.js'
 import type { Approvals, Check, Members, Swarm } from '../plugin/swarm.js'
-import type { Tool } from '../plugin/tool.js'
+import { checkTool, type Tool } from '../plugin/tool.js'
 import { serveMember } from '../runtime/serve.js'
 import { stateDir } from '../store/layout.js'
 import { openLog } from '../store/log.js'
@@ -18,6 +19,7 @@ import { readPage } from '../store/transcript.js'
 import { execFor } from './handlers.js'
 import { requireRunning, type Host } from './host.js'
 import { stop } from './lifecycle.js'
+import { readerOf } from './mail.js'
 import { findMember, statusOf, type Member } from './member.js'
 import { leave, remove, setMode, spawn } from './roster.js'
 import { teamStatus } from './status.js'
@@ -60,10 +62,12 @@ export function createSwarm(host: Host): Swarm {
     approvals: approvalsApi(host),
     reviewPlan: (plan) => reviewPlan(host, plan),
     reviewMemory: (entry) => callHook(hooks.onMemoryWrite, entry),
-    audit: (member, call, decision) => void audit(host, requestOf(host, running(host, member), call), decision),
-    send: ({ to, text, from, type, data, delivery }) =>
-      hold(host, send(host, { to, text, from, type, data, delivery })),
-    emit: (event) => host.emit({ ...event }),
+    audit(member, call, decided) {
+      const request = requestOf(host, running(host, member), parseStored('swarm.audit', pluginRequest, call))
+      audit(host, request, parseStored('swarm.audit', decision, decided))
+    },
+    send: async (mail) => hold(host, host.post.send(parseStored('swarm.send', outgoing, mail))),
+    emit: (event) => host.emit(parseGiven('swarm.emit', pluginEvent, event) as typeof event),
     hold: (work) => hold(host, work),
     end: (status, reason) => host.end(status, reason),
     store: (file, schema, dir = stateDir(paths)) =>
@@ -78,11 +82,7 @@ function register<Entry extends { name: string }>(registry: Map<string, Entry>, 
 }
 
 function addTool(host: Host, tool: Tool): void {
-  // The names that every provider takes.
-  if (!/^[a-zA-Z_][\w-]{0,63}$/.test(tool.name))
-    throw new SwarmError('CONFIG', `"${tool.name}" is not a tool name. Use up to 64 ASCII letters, digits, "_" or "-".`)
-  if (typeof tool.input?.safeParse !== 'function')
-    throw new SwarmError('CONFIG', `The tool ${tool.name} needs a zod object schema as its \`input\`.`)
+  checkTool(tool)
   register(host.tools, 'tool', tool)
 }
 
@@ -110,7 +110,7 @@ function membersApi(host: Host): Members {
     remove: async (name) => hold(host, remove(host, find(name))),
     interrupt: async (name) => interrupt(find(name)),
     setMode: (name, mode, { by } = {}) => setMode(host, find(name), mode, by),
-    receive: async (name, matches, signal) => receive(host, find(name), matches, signal),
+    receive: async (name, matches, signal) => receive(readerOf(host, find(name)), matches, signal),
     exec: async (name, request) => execFor(find(name), request),
     async request(name, method, params) {
       const { link, spec } = find(name)
@@ -121,11 +121,8 @@ function membersApi(host: Host): Members {
   }
 }
 
-const requestOf = (
-  host: Host,
-  { spec, record }: Member,
-  call: Omit<Inspection, 'access' | 'paths' | 'commands'>,
-): PermissionRequest => newRequest(host, spec, record.mode, { access: 'none', paths: [], commands: [], ...call })
+const requestOf = (host: Host, { spec, record }: Member, call: Inspection): PermissionRequest =>
+  newRequest(host, spec, record.mode, call)
 
 function approvalsApi(host: Host): Approvals {
   const listeners = new Set<(request: PermissionRequest) => unknown>()
@@ -151,10 +148,14 @@ function approvalsApi(host: Host): Approvals {
       return () => void listeners.delete(listener)
     },
     answer: async (id, answer) => (requireRunning(host), host.queue.answer(id, answer)),
-    async ask(name, { toLead, ...call }) {
+    async ask(name, given) {
+      const { toLead, ...call } = parseStored('swarm.approvals.ask', pluginRequest, given)
       const member = running(host, name)
       if (!member.turn) throw ended(`${member.spec.name} is not in a turn, so nothing can be asked for it.`)
-      return host.queue.ask(member, requestOf(host, member, call), member.turn.halt.signal, toLead)
+      return host.queue.ask(member, requestOf(host, member, call), member.turn.halt.signal, {
+        toLead,
+        isQuestion: true,
+      })
     },
   }
 }

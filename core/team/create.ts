@@ -5,6 +5,7 @@ import { auditEntry, type PermissionRequest } from '../shapes/request.js'
 import { slug, USER } from '../shapes/names.js'
 import { resolveConfig } from './resolve-config.js'
 import { codeOf, messageOf, SwarmError } from '../errors.js'
+import { applyFailure } from '../plugin/unknown-hooks.js'
 import { createHooks, notify } from '../plugin/hooks.js'
 import type { HostOptions, Plugin, Swarm } from '../plugin/swarm.js'
 import { proxyPasswords } from '../proxy-settings.js'
@@ -23,6 +24,8 @@ import { checkCall, recheck, type CheckOptions, type CheckResult } from './dry-r
 import type { Result } from '../shapes/events.js'
 import type { Host } from './host.js'
 import { start } from './lifecycle.js'
+import { createPost } from './mail.js'
+import { whileWaiting } from './member.js'
 import { declaredSpecs } from './open.js'
 import { watchQuiet } from './quiet.js'
 import { Ending, runTeam } from './run.js'
@@ -76,7 +79,7 @@ export function buildTeam(config: unknown, surroundings: Surroundings, options: 
     if (probe) swarm.checks.add({ name, run: (signal) => probe(swarm, signal) })
   }
   const refuse = (plugin: Plugin, cause: unknown): never => {
-    throw new SwarmError('CONFIG', `${plugin.name}: ${messageOf(cause)}`, { cause })
+    throw new SwarmError('CONFIG', `${plugin.name}: ${applyFailure(host.hooks, cause)}`, { cause })
   }
   host.applied = Promise.all(
     [...surroundings.basePlugins, ...host.config.plugins].map((plugin) => {
@@ -131,7 +134,7 @@ function createHost(
   const failTeam = (error: unknown): void => void (codeOf(error) === 'ENDED' || host.end('failed', messageOf(error)))
 
   // `file` and `userMail` are set when the team's state is opened, and the others below.
-  const parts: Omit<Host, 'file' | 'userMail' | 'queue' | 'stir' | 'swarm'> = {
+  const parts: Omit<Host, 'file' | 'userMail' | 'post' | 'queue' | 'stir' | 'swarm'> = {
     name,
     wantedName,
     move,
@@ -153,7 +156,6 @@ function createHost(
     phase: 'new',
     signal: life.signal,
     members: new Map(),
-    senders: new Map(),
     checkedBackends: new Map(),
     audit: openLog(disk, auditPath(paths), auditEntry),
     denied: openLog(disk, join(stateDir(paths), 'denied-calls.ndjson'), deniedCall),
@@ -173,7 +175,8 @@ function createHost(
     },
   }
   const host = parts as Host
-  host.queue = new Queue(host)
+  host.post = createPost(host)
+  host.queue = new Queue(host, (member, on, wait) => whileWaiting(host, member, on, wait))
   host.stir = watchQuiet(host)
   host.swarm = createSwarm(host)
   return host

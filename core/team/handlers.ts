@@ -1,10 +1,10 @@
-import { newRequest, permit } from '../approvals/permissions.js'
+import { newRequest } from '../approvals/permissions.js'
+import { permit } from '../approvals/permit.js'
 import { judgeReads } from '../approvals/reads.js'
 import type { Decision, Inspection, PermissionRequest } from '../shapes/request.js'
 import { ended, type Handlers } from '../channel/peer.js'
 import type { HostMethods } from '../channel/protocol.js'
 import { messageOf } from '../errors.js'
-import { deliver } from '../mail/post.js'
 import { peek } from '../mail/receive.js'
 import type { StepEnd } from '../plugin/hook-types.js'
 import { callHook } from '../plugin/hooks.js'
@@ -16,6 +16,7 @@ import { abortable, breathe } from '../waiting.js'
 import type { Host } from './host.js'
 import { brief, restate } from './instructions.js'
 import { writeBegan, writeMail, writeReply, writeResult, writeSummary } from './journal.js'
+import { readerOf } from './mail.js'
 import type { ActiveTurn, Member } from './member.js'
 import { addUsage, priceStep } from '../shapes/usage.js'
 
@@ -42,7 +43,7 @@ export function hostHandlers(host: Host, member: Member): Handlers<HostMethods> 
       if (!member.turn) throw ended('The turn is over.')
       const spent = usage && priceStep(usage, member.spec.price)
       if (spent) member.progress.usage = addUsage(member.progress.usage, spent)
-      if (note) deliver(host, { to: name, text: note, delivery: 'silent' })
+      if (note) host.post.deliver({ to: name, text: note, delivery: 'silent' })
       if (reply) writeReply(host, member, reply)
       endStep(host, member, { usage: spent, error, retryMs, isAlone })
       if (retryMs !== undefined) member.activity = `backing off: ${error}`
@@ -54,7 +55,10 @@ export function hostHandlers(host: Host, member: Member): Handlers<HostMethods> 
       warnings.set(host, given.add(text))
       host.emit({ type: 'notice', level: 'warning', text })
     },
-    reply: ({ parts }) => (turnOf(member), writeReply(host, member, parts)),
+    reply({ parts }) {
+      turnOf(member)
+      writeReply(host, member, parts)
+    },
     observe({ call, description }) {
       turnOf(member)
       writeReply(host, member, [call])
@@ -71,8 +75,14 @@ export function hostHandlers(host: Host, member: Member): Handlers<HostMethods> 
     readable: ({ reads, approved }) => judgeReadsOf(host, member, reads, approved),
     result: ({ callId, result }) => writeResult(host, member, callId, result),
     call: ({ callId }) => callHostTool(host, member, callId),
-    peek: ({ from }, signal) => peek(host, member, from, AbortSignal.any([signal, turnOf(member).halt.signal])),
-    take: ({ id }) => (turnOf(member), member.inbox.has(id) && Boolean(writeMail(host, member, [id]))),
+    peek: ({ from }, signal) =>
+      peek(readerOf(host, member), from, AbortSignal.any([signal, turnOf(member).halt.signal])),
+    take({ id }) {
+      turnOf(member)
+      if (!member.inbox.has(id)) return false
+      writeMail(host, member, [id])
+      return true
+    },
   }
 }
 

@@ -3,6 +3,7 @@ import type { AuditEntry } from '../shapes/request.js'
 import type { ResolvedConfig } from '../plugin/config.js'
 import { SwarmError } from '../errors.js'
 import type { Inbox } from '../mail/inbox.js'
+import type { Post } from '../mail/post.js'
 import type { Message } from '../shapes/message.js'
 import type { Backend } from '../plugin/backend.js'
 import type { Hooks } from '../plugin/hook-types.js'
@@ -18,7 +19,6 @@ import type { Move } from '../store/moved-project.js'
 import type { RunStatus } from '../shapes/run-status.js'
 import type { TeamFile } from '../store/team-file.js'
 import type { System } from '../system.js'
-import type { oneAtATime } from '../waiting.js'
 import type { DeniedCall, EventBody } from '../shapes/events.js'
 import type { Member } from './member.js'
 
@@ -59,8 +59,8 @@ export interface Host {
   /** Set once the team's state is open. Its `members` are as last saved. */
   file: TeamFile
   userMail: Inbox
-  senders: Map<string, ReturnType<typeof oneAtATime>>
-  queue: Queue
+  post: Post
+  queue: Queue<Member>
   audit: Store<AuditEntry>
   denied: Store<DeniedCall>
   checkedBackends: Map<string, Promise<void>>

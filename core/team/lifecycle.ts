@@ -3,7 +3,7 @@ import { hostMethods, runtimeMethods } from '../channel/protocol.js'
 import { LEAD } from '../shapes/names.js'
 import { messageOf, SwarmError } from '../errors.js'
 import { MAX_RESTARTS, STOP_GRACE_MS } from '../limits.js'
-import { deliver, tellLead } from '../mail/post.js'
+import { tellLead } from './mail.js'
 import type { RunningMember } from '../plugin/backend.js'
 import { abortable, ignore, settlesWithin } from '../waiting.js'
 import { hostHandlers } from './handlers.js'
@@ -129,14 +129,14 @@ export function stop(host: Host, member: Member, { by, reason }: { by?: string; 
   if (member.phase === 'stopped') return Promise.resolve()
   const why = reason ?? (by ? `Stopped by ${by}.` : 'It was stopped.')
   const [from, to] = by === name ? [name, LEAD] : [LEAD, name]
-  deliver(host, { type: 'shutdown_request', from, to, text: why, delivery: 'record' })
+  host.post.deliver({ type: 'shutdown_request', from, to, text: why, delivery: 'record' })
   return halt(host, member, STOP_GRACE_MS, () => {
     if (member.phase === 'stopped') return
     host.queue.withdrawAll(member)
     closeCalls(host, member, 'all')
     if (member.progress.turn) writeEnd(host, member)
     finish(host, member, 'stopped', why)
-    deliver(host, {
+    host.post.deliver({
       type: 'shutdown_response',
       from: name,
       to: LEAD,

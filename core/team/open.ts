@@ -3,7 +3,6 @@ import { LEAD, nameKey, USER } from '../shapes/names.js'
 import { configError, suggest } from '../options.js'
 import type { MemberInput } from '../plugin/config.js'
 import { messageOf } from '../errors.js'
-import { deliver, send } from '../mail/post.js'
 import { callHook } from '../plugin/hooks.js'
 import { transcriptPath } from '../store/layout.js'
 import type { MemberRecord } from '../store/team-file.js'
@@ -106,12 +105,12 @@ export async function beginRun(host: Host, isNew: boolean): Promise<void> {
   await callHook(host.hooks.onRun, { goal, isNew, startedAt })
   if (isNew && goal !== undefined) {
     const id = `goal-${run.number}-${createHash('sha256').update(goal).digest('hex').slice(0, 8)}`
-    await send(host, { id, from: USER, to: LEAD, text: goal })
+    await host.post.send({ id, from: USER, to: LEAD, text: goal })
   }
   if (status === 'needs_approval' || status === 'stalled') {
     const refused = denied.slice(0, 50).map(({ member, description }) => `\n- ${member}: ${description.slice(0, 300)}`)
     const text = `The user has started the team again, after the run ended as ${status}. ${reason}${refused.join('')}\nRules may have changed. Try again what is still needed.`
-    deliver(host, { id: `again-${run.number}`, to: LEAD, text })
+    host.post.deliver({ id: `again-${run.number}`, to: LEAD, text })
   }
   // Records are saved before their prompts are sent, and after: a prompt's id comes from its record.
   Object.assign(run, { status: undefined, reason: undefined })

@@ -1,5 +1,4 @@
 import { LEAD, nameKey } from '../shapes/names.js'
-import { deliver } from '../mail/post.js'
 import type { Owed, Quiet } from '../plugin/hook-types.js'
 import { callHook } from '../plugin/hooks.js'
 import type { RunStatus } from '../shapes/run-status.js'
@@ -62,7 +61,7 @@ export function watchQuiet(host: Host): () => void {
     const key = `${nameKey(name)} ${what}`
     if (!reminder || member?.phase !== 'idle' || reminded.has(key)) return false
     reminded.add(key)
-    deliver(host, { to: member.spec.name, text: reminder })
+    host.post.deliver({ to: member.spec.name, text: reminder })
     return true
   }
 

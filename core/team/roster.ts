@@ -6,7 +6,7 @@ import { memberConfig } from '../plugin/config-schema.js'
 import { mode as modeSchema, type Mode } from '../shapes/mode.js'
 import { SwarmError } from '../errors.js'
 import { MAX_MEMBERS } from '../limits.js'
-import { checkSize, deliver, send } from '../mail/post.js'
+import { checkSize } from '../mail/post.js'
 import { callHook } from '../plugin/hooks.js'
 import { sizeOf } from '../store/lines.js'
 import type { MemberRecord } from '../store/team-file.js'
@@ -63,7 +63,7 @@ export function enrol(host: Host, spec: MemberSpec, old?: MemberRecord, spawnedW
 
 export async function givePrompt(host: Host, { spec, record }: Member, from: string): Promise<void> {
   if (!spec.prompt || record.promptGiven) return
-  await send(host, { id: `prompt-${record.sessionId}`, from, to: spec.name, text: spec.prompt })
+  await host.post.send({ id: `prompt-${record.sessionId}`, from, to: spec.name, text: spec.prompt })
   record.promptGiven = true
 }
 
@@ -78,7 +78,7 @@ export async function spawn(host: Host, given: MemberInput, by = USER): Promise<
   member.phase = 'starting'
   try {
     if (!known) await givePrompt(host, member, by)
-    else if (input.prompt) await send(host, { from: by, to: input.name, text: input.prompt })
+    else if (input.prompt) await host.post.send({ from: by, to: input.name, text: input.prompt })
   } catch (error) {
     if (known) member.phase = before
     else host.members.delete(nameKey(input.name))
@@ -122,7 +122,7 @@ function vacancy(host: Host, name: string, mustBeNew = false): Member | undefine
 function announce(host: Host, about: Member, text: string, except?: string): void {
   for (const other of host.members.values()) {
     if (other !== about && other.briefing && other.spec.name !== except)
-      deliver(host, { to: other.spec.name, text, delivery: 'silent' })
+      host.post.deliver({ to: other.spec.name, text, delivery: 'silent' })
   }
 }
 
@@ -139,7 +139,7 @@ export async function leave(host: Host, member: Member, reason?: string): Promis
 export async function remove(host: Host, member: Member): Promise<void> {
   await stop(host, member, { by: LEAD, reason: 'It was removed from the team.' })
   if (!host.members.delete(nameKey(member.spec.name))) return
-  host.senders.delete(member.spec.name)
+  host.post.forget(member.spec.name)
   host.file.run.formerUsage = addUsage(host.file.run.formerUsage, member.progress.usage)
   saveTeam(host)
   host.emit({ type: 'member_removed', member: member.spec.name })
@@ -151,7 +151,7 @@ export function setMode(host: Host, member: Member, given: Mode, by?: string): v
   member.record.mode = mode
   saveTeam(host)
   if (by)
-    deliver(host, {
+    host.post.deliver({
       type: 'mode_set_request',
       from: by === USER ? USER : LEAD,
       to: member.spec.name,

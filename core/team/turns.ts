@@ -2,7 +2,6 @@ import { ended } from '../channel/peer.js'
 import { LEAD } from '../shapes/names.js'
 import { messageOf } from '../errors.js'
 import { MAX_MESSAGE_BYTES } from '../limits.js'
-import { deliver, screenReport } from '../mail/post.js'
 import type { TurnEnd } from '../plugin/hook-types.js'
 import { callHook } from '../plugin/hooks.js'
 import { newController } from '../runtime/serve.js'
@@ -89,7 +88,7 @@ async function takeTurn(host: Host, member: Member, link: Link, turn: ActiveTurn
   closeCalls(host, member, 'all')
   const report = end ? end.report : cutShortReport(member)
   if (report && !spec.isLead)
-    deliver(host, { ...report, text: clip(report.text), id: reportId(member), from: spec.name, to: LEAD })
+    host.post.deliver({ ...report, text: clip(report.text), id: reportId(member), from: spec.name, to: LEAD })
   writeEnd(host, member)
   // Mail that this turn left unread would start the same turn again, for ever.
   if (!turn.tookMail && !(resumed && end)) inbox.reclass('wake', 'silent', seqAtStart)
@@ -104,7 +103,7 @@ async function reviewEnd(host: Host, member: Member, text: string): Promise<Turn
   const { spec } = member
   const end = await callHook(host.hooks.onTurnEnd, { text, report: reportOf(member, text) }, spec)
   if (!end.report || spec.isLead) return end
-  const screened = await screenReport(host, { ...end.report, id: reportId(member), from: spec.name, to: LEAD })
+  const screened = await host.post.screenReport({ ...end.report, id: reportId(member), from: spec.name, to: LEAD })
   return { ...end, report: { ...end.report, text: screened } }
 }
 
