@@ -28,7 +28,7 @@ export type {
   TurnEnd,
   TurnReport,
 } from './plugin/hook-types.js'
-export type { Plugin, Service, Swarm } from './plugin/swarm.js'
+export type { Approvals, Check, HostOptions, Members, Plugin, Service, Swarm } from './plugin/swarm.js'
 export type { Tool, ToolContext } from './plugin/tool.js'
 export type { ToolInfo } from './shapes/tool-info.js'
 export { printable } from './printable.js'
@@ -37,16 +37,24 @@ export { userName } from './user.js'
 export type { Agent, AgentDefinition, MemberRuntime, Turn } from './plugin/agent.js'
 export type { Command } from './shapes/exec.js'
 export type { AgentContext, AgentFunction } from './plugin/agent-function.js'
-export { isInside, resolvePath } from './runtime/paths.js'
+export { isInside, resolvePath } from './paths.js'
 export { textOf, type HistoryEntry, type ReplyPart, type ToolResult } from './shapes/entry.js'
 export { tryLock, type LockAttempt } from './store/lock.js'
 export type { Store } from './store/log.js'
 export type { RunStatus } from './shapes/run-status.js'
 export type { FileSystem, System } from './system.js'
-export type { Team, TeamOptions } from './team/create.js'
+export type {
+  CheckOptions,
+  CheckResult,
+  FindTeamOptions,
+  RunOptions,
+  StoredTeam,
+  Team,
+  TeamOptions,
+} from './plugin/team.js'
 export type { MemberState, MemberStatus, Result, SwarmEvent, TeamStatus } from './shapes/events.js'
 export type { MemberSpec } from './shapes/spec.js'
-export { findTeam, type FindTeamOptions, type StoredTeam } from './team/stored-team.js'
+export { findTeam } from './team/stored-team.js'
 export type { StepUsage, Usage } from './shapes/usage.js'
 export type {
   Commands,
@@ -61,4 +69,3 @@ export type {
   VerbValue,
 } from './plugin/command.js'
 export { prompts, type BriefingFacts, type Prompts } from './plugin/prompts.js'
-export type { RunOptions } from './team/run-options.js'

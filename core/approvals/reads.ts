@@ -3,7 +3,7 @@ import type { Hooks } from '../plugin/hook-types.js'
 import { collectAnswers } from '../plugin/hooks.js'
 import { deepFreeze } from '../plugin/plain-data.js'
 import type { PermissionRequest } from '../shapes/request.js'
-import { isInside } from '../runtime/paths.js'
+import { isInside } from '../paths.js'
 import { deciderOf } from './permissions.js'
 
 // Slow taps overlap, and a long list does not hold up the rest of the team.

@@ -41,6 +41,7 @@ export interface AgentDefinition {
   create(member: MemberRuntime, swarm: Swarm): Agent | Promise<Agent>
 }
 
+/** One member's agent, for as long as that member runs. */
 export interface Agent {
   /** Returns the closing text. An error fails the member, but let those from `turn`'s own methods pass. */
   turn(turn: Turn): Promise<string>

@@ -18,6 +18,7 @@ export interface Backend {
   ): RunningMember | Promise<RunningMember>
 }
 
+/** A member's runtime, as the backend that started it hands it to the host. */
 export interface RunningMember {
   channel: Channel
   pid?: number

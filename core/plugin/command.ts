@@ -1,6 +1,5 @@
 import type { SwarmEvent } from '../shapes/events.js'
-import type { Team } from '../team/create.js'
-import type { StoredTeam } from '../team/stored-team.js'
+import type { StoredTeam, Team } from './team.js'
 
 /** A flag. The key `dryRun` is `--dry-run`. */
 export interface VerbOption {

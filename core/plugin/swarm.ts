@@ -19,6 +19,7 @@ import type { Backend } from './backend.js'
 import type { Hooks, MemoryEntry, Plan, PlanVerdict } from './hook-types.js'
 import type { Tool } from './tool.js'
 
+/** A feature of a team. The standard ones have this shape too. */
 export interface Plugin {
   /** Shown in errors and decisions. A listed plugin replaces the standard one of the same name. */
   name: string
@@ -54,6 +55,7 @@ export interface Service<Api> {
   api?: Api
 }
 
+/** The roster of a running team. */
 export interface Members {
   list(): MemberStatus[]
   /** Takes a name in any case, or an agent id. Throws, listing the members, if there is none. */
@@ -79,6 +81,7 @@ export interface Members {
   history(name: string, query?: HistoryQuery): HistoryPage
 }
 
+/** The queue of requests that wait for an answer. */
 export interface Approvals {
   pending(): PermissionRequest[]
   /** Calls back with each request that is or becomes pending, and again when it is resolved. Returns the way to stop. */

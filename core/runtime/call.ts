@@ -9,7 +9,7 @@ import type { RuntimeHost } from './host.js'
 import type { MemberSpec } from '../shapes/spec.js'
 import { abortable } from '../waiting.js'
 import { fitResult } from './output.js'
-import { resolveTyped } from './paths.js'
+import { resolveTyped } from '../paths.js'
 import { createReadable, type JudgeReads } from './readable.js'
 
 export interface CallSite extends Pick<ToolContext, 'member' | 'exec'> {

@@ -2,7 +2,7 @@ import { callHook } from '../plugin/hooks.js'
 import type { Inspection } from '../shapes/request.js'
 import type { MemberSpec } from '../shapes/spec.js'
 import type { RuntimeHost } from './host.js'
-import { resolvePath } from './paths.js'
+import { resolvePath } from '../paths.js'
 
 /** Says, for each of `reads`, whether the policy lets it through. `approved` are the reads that a person agreed to. */
 export type JudgeReads = (reads: Inspection[], approved: Inspection[]) => Promise<boolean[]>

@@ -12,7 +12,7 @@ import type { MemberSpec } from '../shapes/spec.js'
 import { abortable, settlesWithin } from '../waiting.js'
 import type { Agent, MemberRuntime } from '../plugin/agent.js'
 import { createExec } from './exec.js'
-import { expandHome, resolvePath } from './paths.js'
+import { expandHome, resolvePath } from '../paths.js'
 import { createTurn } from './turn.js'
 
 export function newController(): AbortController {

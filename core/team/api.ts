@@ -54,7 +54,10 @@ export function createSwarm(host: Host): Swarm {
     instructions: { add: (section) => void host.instructions.push(section) },
     status: {
       add: (title, section) => void host.sections.set(title, section),
-      read: () => (requireRunning(host), teamStatus(host)),
+      read: () => {
+        requireRunning(host)
+        return teamStatus(host)
+      },
     },
     provide: (service, api) => void services.set(service.name, api),
     use: (service) => services.get(service.name) as (typeof service)['api'],
@@ -90,7 +93,7 @@ function hold<T>(host: Host, work: Promise<T>): Promise<T> {
   host.holds++
   return work.finally(() => {
     host.holds--
-    host.stir()
+    host.checkQuiet()
   })
 }
 
@@ -104,7 +107,10 @@ function membersApi(host: Host): Members {
   return {
     list: () => [...host.members.values()].map(statusOf),
     get: (name) => ({ ...statusOf(find(name)), spec: find(name).spec }),
-    spawn: async (input, { by } = {}) => (requireRunning(host), statusOf(await hold(host, spawn(host, input, by)))),
+    spawn: async (input, { by } = {}) => {
+      requireRunning(host)
+      return statusOf(await hold(host, spawn(host, input, by)))
+    },
     stop: async (name, options = {}) => stop(host, find(name), options),
     leave: async (name, reason) => leave(host, find(name), reason),
     remove: async (name) => hold(host, remove(host, find(name))),
@@ -147,7 +153,10 @@ function approvalsApi(host: Host): Approvals {
       for (const request of host.queue.pending()) void tell(listener, request)
       return () => void listeners.delete(listener)
     },
-    answer: async (id, answer) => (requireRunning(host), host.queue.answer(id, answer)),
+    answer: async (id, answer) => {
+      requireRunning(host)
+      return host.queue.answer(id, answer)
+    },
     async ask(name, given) {
       const { toLead, ...call } = parseStored('swarm.approvals.ask', pluginRequest, given)
       const member = running(host, name)

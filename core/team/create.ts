@@ -1,15 +1,15 @@
 import { basename, join, resolve } from 'node:path'
 import { deniedCall, needsNoPermission } from '../approvals/permissions.js'
 import { Queue } from '../approvals/queue.js'
-import { auditEntry, type PermissionRequest } from '../shapes/request.js'
+import { auditEntry } from '../shapes/request.js'
 import { slug, USER } from '../shapes/names.js'
 import { resolveConfig } from './resolve-config.js'
 import { codeOf, messageOf, SwarmError } from '../errors.js'
 import { applyFailure } from '../plugin/unknown-hooks.js'
 import { createHooks, notify } from '../plugin/hooks.js'
-import type { HostOptions, Plugin, Swarm } from '../plugin/swarm.js'
+import type { Plugin } from '../plugin/swarm.js'
 import { proxyPasswords } from '../proxy-settings.js'
-import { resolvePath } from '../runtime/paths.js'
+import { resolvePath } from '../paths.js'
 import { newController } from '../runtime/serve.js'
 import { createSecrets } from '../secrets.js'
 import { createDisk } from '../store/disk.js'
@@ -20,8 +20,7 @@ import { teamNameFor } from '../store/project-file.js'
 import type { System } from '../system.js'
 import { ignore } from '../waiting.js'
 import { createSwarm } from './api.js'
-import { checkCall, recheck, type CheckOptions, type CheckResult } from './dry-run.js'
-import type { Result } from '../shapes/events.js'
+import { checkCall, recheck } from './dry-run.js'
 import type { Host } from './host.js'
 import { start } from './lifecycle.js'
 import { createPost } from './mail.js'
@@ -29,30 +28,10 @@ import { whileWaiting } from './member.js'
 import { declaredSpecs } from './open.js'
 import { watchQuiet } from './quiet.js'
 import { Ending, runTeam } from './run.js'
-import { runOptions, type RunOptions } from './run-options.js'
+import { runOptions } from './run-options.js'
 import { parseOptions } from '../options.js'
-import type { MemberSpec } from '../shapes/spec.js'
 import { wake } from './turns.js'
-
-export interface Team extends Swarm {
-  /** Starts or resumes the team, and resolves when it has ended. Rejects only if it could not start. */
-  run(goal?: string, options?: RunOptions): Promise<Result>
-  /** What the policy says of a call. Nothing runs, and the team need not either. */
-  check(tool: string, input: Record<string, unknown>, options?: CheckOptions): Promise<CheckResult>
-  /** What today's policy says of a request from the audit log. */
-  recheck(request: PermissionRequest): Promise<CheckResult>
-  /** The declared members, once their agents and backends have passed their checks. Rejects with every problem. Writes nothing. */
-  diagnose(): Promise<MemberSpec[]>
-}
-
-export interface TeamOptions extends Partial<System>, Partial<Pick<HostOptions, 'ui' | 'configFiles'>> {
-  /** Where state is kept. Default: `$SWARM_HOME`, or `~/.swarm`. */
-  home?: string
-  /** The project root. Default: the current folder. */
-  cwd?: string
-  /** Where the project was, if it has moved in a way that can't be recognised. `run` takes over the teams that ran there. */
-  movedFrom?: string
-}
+import type { Team, TeamOptions } from '../plugin/team.js'
 
 /** What the package entry adds to core, which knows neither the real machine nor any plugin. */
 export interface Surroundings {
@@ -134,7 +113,7 @@ function createHost(
   const failTeam = (error: unknown): void => void (codeOf(error) === 'ENDED' || host.end('failed', messageOf(error)))
 
   // `file` and `userMail` are set when the team's state is opened, and the others below.
-  const parts: Omit<Host, 'file' | 'userMail' | 'post' | 'queue' | 'stir' | 'swarm'> = {
+  const parts: Omit<Host, 'file' | 'userMail' | 'post' | 'queue' | 'checkQuiet' | 'swarm'> = {
     name,
     wantedName,
     move,
@@ -166,7 +145,7 @@ function createHost(
       const revives = member.phase === 'failed' && !member.stopping && message.from === USER && message.type === 'text'
       if (revives && host.phase === 'running') void start(host, Object.assign(member, { restarts: 0 }))
       wake(host, member)
-      host.stir()
+      host.checkQuiet()
     },
     guard: (work) => void (async () => work())().catch(failTeam),
     end(status, reason) {
@@ -177,7 +156,7 @@ function createHost(
   const host = parts as Host
   host.post = createPost(host)
   host.queue = new Queue(host, (member, on, wait) => whileWaiting(host, member, on, wait))
-  host.stir = watchQuiet(host)
+  host.checkQuiet = watchQuiet(host)
   host.swarm = createSwarm(host)
   return host
 }

@@ -1,9 +1,8 @@
 import * as z from 'zod'
 import { decide, explain, newRequest } from '../approvals/permissions.js'
-import type { Decision, Inspection, PermissionRequest } from '../shapes/request.js'
+import type { Inspection, PermissionRequest } from '../shapes/request.js'
 import { LEAD, nameKey } from '../shapes/names.js'
 import { suggest } from '../options.js'
-import type { Mode } from '../shapes/mode.js'
 import { SwarmError } from '../errors.js'
 import { callHook } from '../plugin/hooks.js'
 import { toolsFor, type Tool } from '../plugin/tool.js'
@@ -11,16 +10,7 @@ import { inspect } from '../runtime/call.js'
 import type { Host } from './host.js'
 import type { MemberSpec } from '../shapes/spec.js'
 import { buildSpec } from './build-spec.js'
-
-export interface CheckOptions {
-  /** The member that makes the call. Default: the lead. */
-  as?: string
-  /** Default: the mode that the member is in, or starts in. */
-  mode?: Mode
-}
-
-/** `rules` are the `allow` rules that would spare the question. */
-export type CheckResult = Decision & { rules?: string[] }
+import type { CheckOptions, CheckResult } from '../plugin/team.js'
 
 /** What the policy says of a call. Nothing runs, nobody is asked, and nothing is written. */
 export async function checkCall(

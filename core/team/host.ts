@@ -71,8 +71,8 @@ export interface Host {
   /** Takes the object over. */
   emit(event: EventBody): void
   onMail(member: Member, message: Message): void
-  /** Something happened that may have made the team quiet, or busy. */
-  stir(): void
+  /** Schedules a look at whether the team is quiet. Call it after whatever may have changed that. */
+  checkQuiet(): void
   /** Runs work that nobody awaits. Its failure ends the team, with the cause. */
   guard(work: () => unknown): void
   end(status: RunStatus, reason?: string): void

@@ -41,16 +41,26 @@ async function connect(host: Host, member: Member, signal: AbortSignal): Promise
   closeCalls(host, member, 'begun')
   const backend = host.backends.get(member.spec.backend)
   if (!backend) throw new SwarmError('CONFIG', `There is no backend "${member.spec.backend}".`)
-  const waitsFor = (what: string): void => ((member.activity = what), changed(host, member))
-  const running = await backend.start(member.unplaced, signal, waitsFor)
+  const waitsFor = (what: string): void => {
+    member.activity = what
+    changed(host, member)
+  }
+  const running = await backend.start(member.hostSpec, signal, waitsFor)
   member.activity = undefined
   if (running.place) {
     // Its instructions name its folder.
     if (running.place.cwd !== member.spec.cwd) member.briefing = undefined
-    member.spec = { ...member.unplaced, ...running.place }
+    member.spec = { ...member.hostSpec, ...running.place }
   }
   const peer = createPeer(running.channel, { ours: hostMethods, theirs: runtimeMethods }, hostHandlers(host, member))
-  const link: Link = { peer, pid: running.pid, kill: async () => (running.channel.close(), running.kill()) }
+  const link: Link = {
+    peer,
+    pid: running.pid,
+    kill: async () => {
+      running.channel.close()
+      await running.kill()
+    },
+  }
   member.link = link
   void running.exited.then(() => running.channel.close())
   try {
@@ -113,7 +123,7 @@ export function halt(host: Host, member: Member, graceMs: number, then: () => vo
     then()
   })().finally(() => {
     if (member.stopping === stopping) member.stopping = undefined
-    host.stir()
+    host.checkQuiet()
   })
   member.stopping = stopping
   return stopping

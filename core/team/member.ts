@@ -37,7 +37,7 @@ export interface ActiveTurn {
 export interface Member {
   spec: MemberSpec
   /** The spec with the host's paths. */
-  unplaced: MemberSpec
+  hostSpec: MemberSpec
   record: MemberRecord
   progress: Omit<Mark, 'inbox'>
   inbox: Inbox
@@ -66,7 +66,7 @@ export function openMember(host: Host, spec: MemberSpec, record: MemberRecord): 
   const run = host.file.run.number
   return {
     spec,
-    unplaced: spec,
+    hostSpec: spec,
     record,
     progress: { run, usage: mark?.run === run ? mark.usage : NO_USAGE, turns: mark?.turns ?? 0, turn: mark?.turn },
     inbox: new Inbox(
@@ -129,7 +129,7 @@ export function statusOf(member: Member): MemberStatus {
 
 export function changed(host: Host, member: Member): void {
   host.emit({ type: 'member_changed', member: statusOf(member) })
-  host.stir()
+  host.checkQuiet()
 }
 
 export async function whileWaiting<T>(

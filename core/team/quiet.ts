@@ -22,7 +22,7 @@ function isQuiet(host: Host): boolean {
   return true
 }
 
-/** Returns `host.stir`. Each time that the team falls quiet, it wakes whoever owes something or ends the run. */
+/** Returns `host.checkQuiet`. Each time that the team falls quiet, it wakes whoever owes something or ends the run. */
 export function watchQuiet(host: Host): () => void {
   const reminded = new Set<string>()
   let isScheduled = false
@@ -47,7 +47,7 @@ export function watchQuiet(host: Host): () => void {
     const quiet = await callHook(host.hooks.onQuiet, { owed: [] })
     isSettling = false
     // Work may have come and gone while a tap ran, and then its answer is out of date.
-    if (wasBusy || !isQuiet(host)) return stir()
+    if (wasBusy || !isQuiet(host)) return checkQuiet()
     if (quiet.owed.map(remind).includes(true)) return
     const { status, reason } = judge(host, quiet)
     if (!host.options.stay) return host.end(status, reason)
@@ -65,12 +65,12 @@ export function watchQuiet(host: Host): () => void {
     return true
   }
 
-  function stir(): void {
+  function checkQuiet(): void {
     if (isScheduled) return
     isScheduled = true
     soon(look)
   }
-  return stir
+  return checkQuiet
 }
 
 function judge(host: Host, { owed, check }: Quiet): { status: RunStatus; reason?: string } {

@@ -72,7 +72,7 @@ export async function spawn(host: Host, given: MemberInput, by = USER): Promise<
   const { agent, ...keys } = given
   const input: MemberInput = { ...parseOptions('a teammate', memberConfig, keys), model: keys.model, agent }
   checkSize(input.prompt ?? '')
-  const known = vacancy(host, input.name)
+  const known = checkCanJoin(host, input.name)
   const member = known ?? (await enrolNew(host, input))
   const before = member.phase
   member.phase = 'starting'
@@ -99,7 +99,7 @@ export async function spawn(host: Host, given: MemberInput, by = USER): Promise<
 async function enrolNew(host: Host, input: MemberInput): Promise<Member> {
   const spec = await checkedSpec(host, input, host.members.size)
   // Another spawn may have taken the name, or the last place, meanwhile.
-  vacancy(host, input.name, true)
+  checkCanJoin(host, input.name, true)
   const member = enrol(host, spec, undefined, input)
   saveTeam(host)
   return member
@@ -108,7 +108,7 @@ async function enrolNew(host: Host, input: MemberInput): Promise<Member> {
 const statusReason = ({ record }: Member): string => record.ended?.reason ?? ''
 
 /** The ended member of that name, if there is one. Throws if a new one can't join. */
-function vacancy(host: Host, name: string, mustBeNew = false): Member | undefined {
+function checkCanJoin(host: Host, name: string, mustBeNew = false): Member | undefined {
   if (host.signal.aborted) throw new SwarmError('NOT_RUNNING', 'The team is stopping.')
   const known = host.members.get(nameKey(name))
   if (known && (mustBeNew || !hasEnded(known) || known.stopping))

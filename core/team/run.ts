@@ -17,7 +17,7 @@ import { halt, start } from './lifecycle.js'
 import { findMember, hasEnded, statusOf } from './member.js'
 import { settleMove } from './moved.js'
 import { beginRun, checkToolNames, chooseRun, declaredSpecs, openRoster } from './open.js'
-import type { RunOptions } from './run-options.js'
+import type { RunOptions } from '../plugin/team.js'
 import { totalUsage } from './status.js'
 import { openTeamFile, saveTeam } from './team-state.js'
 
@@ -94,7 +94,7 @@ async function work(host: Host): Promise<void> {
   const ending = once(host.signal, 'abort')
   host.phase = 'running'
   for (const member of host.members.values()) if (!hasEnded(member)) void start(host, member)
-  host.stir()
+  host.checkQuiet()
   await ending
 }
 

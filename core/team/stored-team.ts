@@ -1,48 +1,20 @@
 import { dirname, join, resolve } from 'node:path'
-import type * as z from 'zod'
 import { readPending } from '../approvals/request-files.js'
-import { auditEntry, type AuditEntry, type PermissionRequest } from '../shapes/request.js'
+import { auditEntry } from '../shapes/request.js'
 import { nameKey } from '../shapes/names.js'
 import { SwarmError } from '../errors.js'
-import { resolvePath } from '../runtime/paths.js'
+import { resolvePath } from '../paths.js'
 import { createDisk } from '../store/disk.js'
 import { lockTeam, runningHost } from '../store/host-lock.js'
 import { auditPath, defaultHome, stateDir, teamPaths, transcriptPath, type TeamPaths } from '../store/layout.js'
 import { readLog } from '../store/log.js'
 import { readProjectFile } from '../store/project-file.js'
 import { readTeamFile } from '../store/team-file.js'
-import { readPage, readTail, type HistoryPage, type HistoryQuery } from '../store/transcript.js'
+import { readPage, readTail } from '../store/transcript.js'
 import type { System } from '../system.js'
 import { ignore } from '../waiting.js'
-import type { TeamStatus } from '../shapes/events.js'
 import { addUsage, NO_USAGE } from '../shapes/usage.js'
-
-/** A team as its files tell it, running or not. Reading it never executes the config. */
-export interface StoredTeam {
-  name: string
-  paths: TeamPaths
-  /** The pid of its host, if one is running. */
-  hostPid(): Promise<number | undefined>
-  /** The status of a team that is not running. */
-  status(): TeamStatus
-  pending(): PermissionRequest[]
-  audit(): Iterable<AuditEntry>
-  history(member: string, query?: HistoryQuery): HistoryPage
-  /** What a plugin put in `swarm.store`. */
-  read<T>(name: string, schema: z.ZodType<T>, dir?: string): Iterable<T>
-  /** Removes the team and its tasks. Refused while it runs. Memory and worktrees stay. */
-  delete(): Promise<void>
-}
-
-/** Where to look for a stored team. */
-export interface FindTeamOptions {
-  /** A folder in the project. Default: the current one. */
-  cwd?: string
-  /** Where state is kept. Default: `$SWARM_HOME`, or `~/.swarm`. */
-  home?: string
-  /** Default: the real one. A plugin passes `swarm.system`. */
-  system?: System
-}
+import type { FindTeamOptions, StoredTeam } from '../plugin/team.js'
 
 /** The team that last ran in the project at or above `cwd`. */
 export function findTeam({ cwd = '.', home, system }: FindTeamOptions & { system: System }): StoredTeam | undefined {

@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, join, sep } from 'node:path'
-import { codeOf, SwarmError } from '../errors.js'
-import type { FileSystem, System } from '../system.js'
+import { codeOf, SwarmError } from './errors.js'
+import type { FileSystem, System } from './system.js'
 
 // Linux gives up after as many.
 const MAX_LINKS = 40
