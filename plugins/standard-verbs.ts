@@ -6,6 +6,7 @@ import { leadVerbs } from './lead-mcp/verbs.js'
 import { memoryVerbs } from './memory-team/verbs.js'
 import { ruleVerbs } from './permission-rules/verbs.js'
 import { taskVerbs } from './tasks/verbs.js'
+import { worktreeVerbs } from './worktrees/verbs.js'
 
 /** The verbs of the plugins that ship with swarmup. The list is static, so that they and `--help` need no config. */
 export const standardVerbs: Verb[] = [
@@ -14,6 +15,7 @@ export const standardVerbs: Verb[] = [
   ...terminalVerbs,
   ...webVerbs,
   ...taskVerbs,
+  ...worktreeVerbs,
   ...memoryVerbs,
   ...leadVerbs,
   ...nodeVerbs,

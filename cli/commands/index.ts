@@ -38,19 +38,6 @@ export const verbs: Verb[] = [
     run: lazy(async () => (await import('./up.js')).up),
   }),
   ...steeringVerbs,
-  defineVerb({
-    name: 'diff',
-    description: 'Show the landed work that you have not merged, or what a member has not landed',
-    positionals: { name: {} },
-    options: {},
-    run: lazy(async () => (await import('./diff.js')).diff),
-  }),
-  defineVerb({
-    name: 'merge',
-    description: 'Merge the landed work into your branch',
-    options: {},
-    run: lazy(async () => (await import('./merge.js')).merge),
-  }),
   ...policyVerbs,
   ...standardVerbs,
   defineVerb({

@@ -2,6 +2,8 @@ import { join } from 'node:path'
 import { awakeTimer, SwarmError, type Swarm } from '../../core/index.js'
 import { entriesOf } from './staging.js'
 
+type Variables = Record<string, string>
+
 interface Outcome {
   stdout: string
   stderr: string
@@ -15,7 +17,7 @@ export interface Git {
   attempt(...args: string[]): Promise<string | undefined>
   run(...args: string[]): Promise<Outcome>
   /** The same, with more variables. */
-  with(env: Record<string, string>): Git
+  with(env: Variables): Git
   folder: string
 }
 
@@ -42,9 +44,14 @@ const PLACES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMES
 const RUNS_NO_HOOK =
   /^(rev-parse|rev-list|log|merge-base|merge-tree|commit-tree|diff-tree|ls-files|ls-tree|show-ref|config)$/
 
-/** Runs git at the top of a checkout, and never on a repository above it. Its commits are made in `author`'s name. */
-export function gitIn(swarm: Swarm, folder: string, author: string, more: Record<string, string> = {}): Git {
-  const { system, secrets } = swarm
+/** What starts git's process. A `Swarm` is one. */
+export interface Machine {
+  system: Pick<Swarm['system'], 'fs' | 'env' | 'run'>
+  secrets: { scrub(env: Swarm['system']['env']): Swarm['system']['env'] }
+}
+
+/** Runs git for the team: with no hook, prompt or signature, and for a limited time. Its commits are made in `author`'s name. */
+export function gitIn(machine: Machine, folder: string, author: string, more: Variables = {}): Git {
   const own = {
     GIT_AUTHOR_NAME: author,
     GIT_AUTHOR_EMAIL: EMAIL,
@@ -54,34 +61,56 @@ export function gitIn(swarm: Swarm, folder: string, author: string, more: Record
     GIT_EDITOR: 'true',
     SWARM_FALSE: 'false',
   }
-  /** Hooks in git's config ignore `core.hooksPath`. Each is turned off by its name. */
-  async function hooksOff(): Promise<string[]> {
-    const keys = await attempt('config', '-z', '--name-only', '--get-regexp', String.raw`^hook\..*\.event$`)
-    return entriesOf(keys ?? '').map((key) => `--config-env=${key.replace(/event$/, 'enabled')}=SWARM_FALSE`)
-  }
-  async function run(...args: string[]): Promise<Outcome> {
-    const env = Object.fromEntries(Object.entries(secrets.scrub(system.env)).filter(([name]) => !PLACES.test(name)))
+  async function run(args: string[], env: Variables): Promise<Outcome> {
     const settings = SETTINGS.flatMap((setting) => ['-c', setting])
-    if (!RUNS_NO_HOOK.test(args[0] ?? '')) settings.push(...(await hooksOff()))
-    const output = { stdout: '', stderr: '' }
+    if (!RUNS_NO_HOOK.test(args[0] ?? '')) settings.push(...(await hooksOff(git.with(env))))
     const limit = new AbortController()
     const cancelLimit = awakeTimer(LIMIT_MS, () => limit.abort())
-    const { exitCode } = await system
-      .run({
-        argv: ['git', ...settings, ...args],
-        cwd: folder,
-        env: { ...env, ...own, ...more, GIT_DIR: join(folder, '.git'), GIT_WORK_TREE: folder },
-        signal: limit.signal,
-        onOutput: (text, stream) => void (output[stream] += text),
-      })
-      .finally(cancelLimit)
-    if (exitCode === 127)
-      throw new SwarmError(
-        'NO_GIT',
-        'Worktrees need git, which is not installed. Install it, or remove `worktree: true`.',
-      )
-    return { ...output, exitCode }
+    return start(machine, folder, [...settings, ...args], env, limit.signal).finally(cancelLimit)
   }
+  const git = gitOf(folder, run, { ...own, ...more })
+  return git
+}
+
+/** Runs git as the user would: in their name, and with their settings and hooks. */
+export const gitAsUser = (machine: Machine, folder: string): Git =>
+  gitOf(folder, (args, env) => start(machine, folder, args, env, new AbortController().signal), {
+    GIT_OPTIONAL_LOCKS: '0',
+  })
+
+/** Hooks in git's config ignore `core.hooksPath`. Each is turned off by its name. */
+async function hooksOff(git: Git): Promise<string[]> {
+  const keys = await git.attempt('config', '-z', '--name-only', '--get-regexp', String.raw`^hook\..*\.event$`)
+  return entriesOf(keys ?? '').map((key) => `--config-env=${key.replace(/event$/, 'enabled')}=SWARM_FALSE`)
+}
+
+/** `folder` is the top of a checkout. Left to search, git would take an enclosing repository for one that is gone. */
+async function start(
+  { system, secrets }: Machine,
+  folder: string,
+  args: string[],
+  more: Variables,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  const env = Object.fromEntries(Object.entries(secrets.scrub(system.env)).filter(([name]) => !PLACES.test(name)))
+  const output = { stdout: '', stderr: '' }
+  const { exitCode } = await system.run({
+    argv: ['git', ...args],
+    cwd: folder,
+    env: { ...env, ...more, GIT_DIR: join(folder, '.git'), GIT_WORK_TREE: folder },
+    signal,
+    onOutput: (text, stream) => void (output[stream] += text),
+  })
+  if (exitCode === 127)
+    throw new SwarmError(
+      'NO_GIT',
+      'Worktrees need git, which is not installed. Install it, or remove `worktree: true`.',
+    )
+  return { ...output, exitCode }
+}
+
+function gitOf(folder: string, runWith: (args: string[], env: Variables) => Promise<Outcome>, env: Variables): Git {
+  const run = (...args: string[]): Promise<Outcome> => runWith(args, env)
   async function git(...args: string[]): Promise<string> {
     const { stdout, stderr, exitCode } = await run(...args)
     if (exitCode === 0) return stdout.trimEnd()
@@ -89,7 +118,7 @@ export function gitIn(swarm: Swarm, folder: string, author: string, more: Record
   }
   const attempt = (...args: string[]): Promise<string | undefined> =>
     run(...args).then(({ stdout, exitCode }) => (exitCode === 0 ? stdout.trimEnd() : undefined))
-  const withEnv = (env: Record<string, string>): Git => gitIn(swarm, folder, author, { ...more, ...env })
+  const withEnv = (more: Variables): Git => gitOf(folder, runWith, { ...env, ...more })
   return Object.assign(git, { folder, attempt, run, with: withEnv })
 }
 

@@ -5,13 +5,8 @@ import { checkRepo, inWorktree, placesFor, wrongCheckout } from './guard.js'
 import { tapHandovers } from './handover.js'
 import { tapJobs } from './jobs.js'
 import { Landing } from './landing.js'
-import { nestedWork } from './nested.js'
 import { ALL, placesOf, type Places } from '../../lib/worktree-places.js'
 import { serveReplica } from './replica.js'
-import { addAll, entriesOf } from './staging.js'
-
-export { storedIgnored } from './ignored.js'
-export { addAll, ALL, entriesOf, nestedWork, placesOf }
 
 const NAME = 'worktrees'
 const schema = options({

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
-import type { Swarm } from '../../core/index.js'
-import { gitIn, type Git } from './git.js'
+import { gitIn, type Git, type Machine } from './git.js'
 import { addAll } from './staging.js'
 
 // Moves a worktree's files, committed or not, between machines. It touches neither the index nor the branch.
@@ -19,9 +18,9 @@ export interface Transfer {
   unpack(bundle: string): Promise<void>
 }
 
-export function transferIn(swarm: Swarm, folder: string, author: string): Transfer {
-  const { fs } = swarm.system
-  const git = gitIn(swarm, folder, author)
+export function transferIn(machine: Machine, folder: string, author: string): Transfer {
+  const { fs } = machine.system
+  const git = gitIn(machine, folder, author)
 
   async function withFile<T>(use: (path: string, gitDir: string) => Promise<T>): Promise<T> {
     const gitDir = await git('rev-parse', '--absolute-git-dir')
@@ -29,11 +28,12 @@ export function transferIn(swarm: Swarm, folder: string, author: string): Transf
     return use(path, gitDir).finally(() => fs.rmSync(path, { force: true }))
   }
 
-  /** Starts from a copy of the real index, so that only changed files are read. */
+  /** Starts from a copy of the real index, so that only changed files are read, and those that a sparse checkout leaves out don't count as deleted. */
   const withAllAdded = (...args: string[]): Promise<string> =>
     withFile(async (index, gitDir) => {
-      await fs.promises.cp(join(gitDir, 'index'), index, { preserveTimestamps: true })
-      const apart = gitIn(swarm, folder, author, { GIT_INDEX_FILE: index })
+      const [real, apart] = [join(gitDir, 'index'), git.with({ GIT_INDEX_FILE: index })]
+      if (fs.existsSync(real)) await fs.promises.cp(real, index, { preserveTimestamps: true })
+      else await apart('read-tree', 'HEAD')
       await addAll(apart)
       return apart(...args)
     })

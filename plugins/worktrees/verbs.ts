@@ -1,0 +1,17 @@
+import { defineVerb, lazy } from '../../lib/verb/index.js'
+
+export const worktreeVerbs = [
+  defineVerb({
+    name: 'diff',
+    description: 'Show the landed work that you have not merged, or what a member has not landed',
+    positionals: { name: {} },
+    options: {},
+    run: lazy(async () => (await import('./verbs/diff.js')).diff),
+  }),
+  defineVerb({
+    name: 'merge',
+    description: 'Merge the landed work into your branch',
+    options: {},
+    run: lazy(async () => (await import('./verbs/merge.js')).merge),
+  }),
+]

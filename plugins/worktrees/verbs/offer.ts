@@ -1,0 +1,55 @@
+import { SwarmError } from '../../../core/index.js'
+import { ALL } from '../../../lib/worktree-places.js'
+import { commitOf, isAncestor } from '../git.js'
+import { replay } from '../replay.js'
+import { landingsOf, listOf, type Landing } from '../taken.js'
+import type { Repo } from './repo.js'
+import { note } from './terminal.js'
+
+/** The team's landings that the user lacks, and nothing else. */
+export interface Offer {
+  /** What to merge: the branch `all` if it brings no more than those, or else a commit with copies of them on the user's last. */
+  source: string
+  /** Present if `source` holds copies: the landings, oldest first. */
+  copied?: Landing[]
+  /** Those of them that conflict with the user's commit, and so are not in `source`. */
+  conflicts: Landing[]
+  /** The landings left out because the user seems to have an edited copy. */
+  edited: Landing[]
+}
+
+/** Makes only objects: no ref, index or file changes. */
+export async function offerOf({ git, all, tip, places }: Repo): Promise<Offer> {
+  const head = await commitOf(git, 'HEAD')
+  if (!head) throw new SwarmError('NO_COMMIT', 'Your branch has no commit yet. Commit, or switch to another branch.')
+  const whole: Offer = { source: places.branch(ALL), conflicts: [], edited: [] }
+  if (await isAncestor(git, tip, head)) return whole
+
+  const sides = { base: await all.base(tip, head), tip, head }
+  const isBaseKept = await isAncestor(git, sides.base, head)
+  const landings = await landingsOf(git, sides).catch((error: unknown) => {
+    // An old git can't tell what was taken, but it can still make a plain merge.
+    if (isBaseKept && error instanceof SwarmError && error.code === 'OLD_GIT') return undefined
+    throw error
+  })
+  if (!landings || (isBaseKept && landings.taken.length === 0)) return whole
+
+  const { commit, conflicts } = await replay(git, sides, landings.open)
+  return { source: commit, copied: landings.open, conflicts, edited: landings.edited }
+}
+
+const idsOf = (landings: Landing[]): string => landings.map(({ id }) => id.slice(0, 12)).join(' ')
+
+export function noteEdited({ edited }: Offer): void {
+  if (edited.length > 0)
+    note(
+      `Your branch has an edited copy of this landed work, so it is left out:${listOf(edited)}\nTo see the original: git show --first-parent ${idsOf(edited)}`,
+    )
+}
+
+export const conflictsOf = ({ conflicts }: Offer): string =>
+  `This landed work conflicts with your branch:${listOf(conflicts)}\nTo see it: git show --first-parent ${idsOf(conflicts)}`
+
+/** A merge of `all` would bring back what the user has removed or already has, so the advice is a cherry-pick. */
+export const pickAdvice = ({ copied = [] }: Offer): string =>
+  `To resolve it yourself: git cherry-pick -m1 ${idsOf(copied)}`
