@@ -142,7 +142,14 @@ test('when the user moves `all` during verify, their commit stays and is verifie
 })
 
 test.for([`git branch -f ${ALL} main`, `git branch -D ${ALL}`])('after `%s`, a landing stays off', async (takeOff) => {
-  const project = await team([bash('touch bad'), complete(), () => (sh(project, takeOff), bash('touch good'))])
+  const project = await team([
+    bash('touch bad'),
+    complete(),
+    () => {
+      sh(project, takeOff)
+      return bash('touch good')
+    },
+  ])
 
   await project.up()
 
