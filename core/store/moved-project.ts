@@ -75,7 +75,7 @@ function leftBehind(fs: FileSystem, home: string): ProjectFile[] {
   })
 }
 
-/** Gives a moved project its teams, memory and worktrees. The old record goes last, so the next start finishes what a crash cut off. */
+/** Gives a moved project its teams, and what plugins keep for it. The old record goes last, so the next start finishes what a crash cut off. */
 export async function carryOver(
   system: System,
   disk: Disk,
@@ -96,7 +96,9 @@ export async function carryOver(
       )
   }
   const [before, now] = [basename(projectDir(home, from.root)), basename(projectDir(home, root))]
-  for (const top of ['projects', 'worktrees']) moveEntries(disk, join(home, top, before), join(home, top, now))
+  // Any folder of the home may hold one for each project, but for the two whose folders are named after teams.
+  const tops = fs.readdirSync(home).filter((top) => top !== 'teams' && top !== 'tasks' && fs.existsSync(join(home, top, before)))
+  for (const top of tops) moveEntries(disk, join(home, top, before), join(home, top, now))
   for (const paths of teams)
     disk.replace(teamFilePath(paths), toJson({ ...readTeamFile(fs, paths), projectRoot: root, movedFrom: from.root }))
   disk.replace(projectFilePath(home, root), toJson({ ...from, root, names: { ...from.names, ...names } }))
