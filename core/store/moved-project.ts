@@ -97,7 +97,9 @@ export async function carryOver(
   }
   const [before, now] = [basename(projectDir(home, from.root)), basename(projectDir(home, root))]
   // Any folder of the home may hold one for each project, but for the two whose folders are named after teams.
-  const tops = fs.readdirSync(home).filter((top) => top !== 'teams' && top !== 'tasks' && fs.existsSync(join(home, top, before)))
+  const tops = fs
+    .readdirSync(home)
+    .filter((top) => top !== 'teams' && top !== 'tasks' && fs.existsSync(join(home, top, before)))
   for (const top of tops) moveEntries(disk, join(home, top, before), join(home, top, now))
   for (const paths of teams)
     disk.replace(teamFilePath(paths), toJson({ ...readTeamFile(fs, paths), projectRoot: root, movedFrom: from.root }))
