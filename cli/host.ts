@@ -1,4 +1,6 @@
+import fs from 'node:fs'
 import { SwarmError, type StoredTeam } from '../core/index.js'
+import { defaultHome, findMoveAbove } from '../core/internal.js'
 import { findTeam } from '../system/find-team.js'
 import { connectToHost, type HostClient } from '../lib/host/client.js'
 
@@ -15,7 +17,17 @@ export function refuseMembers(verb: string): void {
 export function requireTeam(): StoredTeam {
   const team = findTeam()
   if (team) return team
-  throw new SwarmError('NOT_RUNNING', `There is no team in ${process.cwd()} or above it. \`swarm up\` starts one.`)
+  throw new SwarmError('NOT_RUNNING', whyNoTeam(process.cwd()))
+}
+
+function whyNoTeam(cwd: string): string {
+  const move = findMoveAbove(fs, defaultHome(process.env), cwd)
+  const none = `There is no team in ${cwd} or above it.`
+  if (!move) return `${none} \`swarm up\` starts one.`
+  const { root } = move.from
+  return move.isCertain
+    ? `This project has moved from ${root}. Run \`swarm up\` to resume team ${move.team} here, with its work, and then try again.`
+    : `${none} Team ${move.team} ran in ${root}, which is gone.\nIf this is that project, resume the team here: swarm up --moved-from '${root.replaceAll("'", "'\\''")}'`
 }
 
 /** The running host, for a verb that acts as the user. */

@@ -58,6 +58,18 @@ export function findMove(fs: FileSystem, { home, root, nameIn, movedFrom }: Sear
   return alike && { from: alike, team: teamOf(alike), isCertain: false }
 }
 
+/** The same for a folder or one above it, when the config can't be asked for the team's name. The folder's name stands in. */
+export function findMoveAbove(fs: FileSystem, home: string, cwd: string): Move | undefined {
+  const left = leftBehind(fs, home)
+  for (let root = cwd; root !== dirname(root); root = dirname(root)) {
+    const id = folderIdOf(fs, root)
+    const same = left.find(({ folderId }) => id && folderId === id)
+    const from = same ?? left.find((old) => basename(old.root) === basename(root) && !fs.existsSync(old.root))
+    if (from) return { from, team: from.team, isCertain: from === same }
+  }
+  return undefined
+}
+
 function leftBehind(fs: FileSystem, home: string): ProjectFile[] {
   const top = join(home, 'projects')
   const hasLeft = ({ root, folderId }: ProjectFile): boolean =>
