@@ -84,9 +84,11 @@ test.for([
   sh(project, look)
   await project.up('--fresh')
   sh(project, `${goBack}; touch mine; git add mine; git commit -qm Mine`)
+  const { stdout: patch } = await project.swarm('diff')
 
   const result = await project.up('Next')
 
+  expect(patch.match(/(?<=^diff --git a\/)\w+/gm)).toEqual(['b', 'c'])
   expect(filesOn(project)).toEqual(['a', 'b', 'c', 'mine'])
   expect(project.git('show', `${ALL}:b`)).toBe('more')
   expect(warningsOf(result)).toContain(`back on ${ALL}:\n- Task 1: Build`)
@@ -122,9 +124,18 @@ test('when `all` was deleted, the next job says so, and where its work is', asyn
   await project.up()
   project.git('branch', '-D', ALL)
 
+  expect((await project.swarm('diff')).stderr).toContain(`${ALL} was deleted`)
   const [, commit] = /was deleted.*git branch NAME (\w+)/.exec(warningsOf(await project.up('Next')))
 
   expect([filesOn(project), filesOn(project, commit)]).toEqual([['a'], ['a', 'b']])
+})
+
+test('`swarm diff NAME` says so when no worktree is left', async () => {
+  const project = await team([bash('touch b'), complete()])
+  await project.up()
+  sh(project, `git worktree remove ${treeOf(project)}; git branch -D swarm/crew/ann`)
+
+  expect((await project.swarm('diff', 'ann')).stderr).toContain('has no worktree. No member has one now.')
 })
 
 test('when the user moves `all` during verify, their commit stays and is verified too', async () => {

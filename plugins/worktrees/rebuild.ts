@@ -22,9 +22,7 @@ export async function rebuild(git: Git, sides: Sides, left: Taking[]): Promise<R
   const former = new Set(left.flatMap(({ landings }) => landings))
   const isFormer = ({ id }: Landing): boolean => former.has(id)
   const { open, edited } = isMerged ? { open: [], edited: [] } : await landingsOf(git, sides, left)
-  // An old release branch, say, should not gain all that was merged since it forked.
-  const strays = left[0] && !(await isAncestor(git, left[0].base, head)) ? open.filter(isFormer) : []
-  const carried = open.filter((landing) => !strays.includes(landing))
+  const { carried, strays } = await withoutStrays(git, open, left, head)
   const { commit, empty, conflicts, files } = await replay(git, sides, carried)
 
   const lacking = new Set(open.filter((landing) => !empty.includes(landing)).map(({ id }) => id))
@@ -33,6 +31,18 @@ export async function rebuild(git: Git, sides: Sides, left: Taking[]): Promise<R
     (landing) => isFormer(landing) && lacking.has(landing.id) && !conflicts.includes(landing),
   )
   return { commit, taken, restored, strays, conflicts, files, edited }
+}
+
+/** Work that was once taken comes back only on its own line of history. An old release branch should not gain all that was merged since. */
+export async function withoutStrays(
+  git: Git,
+  open: Landing[],
+  left: Taking[],
+  head: string,
+): Promise<Record<'carried' | 'strays', Landing[]>> {
+  if (!left[0] || (await isAncestor(git, left[0].base, head))) return { carried: open, strays: [] }
+  const former = new Set(left.flatMap(({ landings }) => landings))
+  return { carried: open.filter(({ id }) => !former.has(id)), strays: open.filter(({ id }) => former.has(id)) }
 }
 
 /** Oldest first. Commits before the team's first are the user's own history, to which they have moved `all`. */

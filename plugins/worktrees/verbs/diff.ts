@@ -24,7 +24,10 @@ export async function diff({ name }: { name?: string }, context: VerbContext): P
   const repo = await openRepo(context.team())
   if (name === undefined || name === ALL) return showLanded(repo)
   const member = repo.names.find((known) => known.toLowerCase() === name.toLowerCase())
-  if (!member) throw new SwarmError('UNKNOWN_MEMBER', `"${name}" has no worktree. These do: ${repo.names.join(', ')}.`)
+  if (!member) {
+    const others = repo.names.length > 0 ? `These do: ${repo.names.join(', ')}.` : 'No member has one now.'
+    throw new SwarmError('UNKNOWN_MEMBER', `"${name}" has no worktree. ${others}`)
+  }
   const trees = await unlandedBy(repo, member)
   const hasHidden = await noteHidden(repo, member)
   if (trees) await show(repo, trees)

@@ -1,8 +1,10 @@
 import { SwarmError } from '../../../core/index.js'
 import { ALL } from '../../../lib/worktree-places.js'
 import { commitOf, isAncestor } from '../git.js'
+import { withoutStrays } from '../rebuild.js'
 import { replay } from '../replay.js'
 import { landingsOf, listOf, type Landing } from '../taken.js'
+import { leftBehind } from '../takings.js'
 import type { Repo } from './repo.js'
 import { note } from './terminal.js'
 
@@ -12,7 +14,7 @@ export interface Offer {
   source: string
   /** Present if `source` holds copies: the landings, oldest first. */
   copied?: Landing[]
-  /** Those of them that conflict with the user's commit, and so are not in `source`. */
+  /** The first of them that conflicts with the user's commit, and all after it. They are not in `source`. */
   conflicts: Landing[]
   /** The landings left out because the user seems to have an edited copy. */
   edited: Landing[]
@@ -27,15 +29,19 @@ export async function offerOf({ git, all, tip, places }: Repo): Promise<Offer> {
 
   const sides = { base: await all.base(tip, head), tip, head }
   const isBaseKept = await isAncestor(git, sides.base, head)
-  const landings = await landingsOf(git, sides).catch((error: unknown) => {
+  const { takings: left } = await leftBehind(git, places.taken, sides)
+  const landings = await landingsOf(git, sides, left).catch((error: unknown) => {
     // An old git can't tell what was taken, but it can still make a plain merge.
     if (isBaseKept && error instanceof SwarmError && error.code === 'OLD_GIT') return undefined
     throw error
   })
   if (!landings || (isBaseKept && landings.taken.length === 0)) return whole
 
-  const { commit, conflicts } = await replay(git, sides, landings.open)
-  return { source: commit, copied: landings.open, conflicts, edited: landings.edited }
+  const { carried, strays } = await withoutStrays(git, landings.open, left, head)
+  if (strays.length > 0)
+    note(`This work was made for, and merged into, another branch than yours, so it is left out:${listOf(strays)}`)
+  const { commit, conflicts } = await replay(git, sides, carried)
+  return { source: commit, copied: carried, conflicts, edited: landings.edited }
 }
 
 const idsOf = (landings: Landing[]): string => landings.map(({ id }) => id.slice(0, 12)).join(' ')
@@ -48,7 +54,7 @@ export function noteEdited({ edited }: Offer): void {
 }
 
 export const conflictsOf = ({ conflicts }: Offer): string =>
-  `This landed work conflicts with your branch:${listOf(conflicts)}\nTo see it: git show --first-parent ${idsOf(conflicts)}`
+  `This landed work conflicts with your branch, or came after work that does:${listOf(conflicts)}\nTo see it: git show --first-parent ${idsOf(conflicts)}`
 
 /** A merge of `all` would bring back what the user has removed or already has, so the advice is a cherry-pick. */
 export const pickAdvice = ({ copied = [] }: Offer): string =>

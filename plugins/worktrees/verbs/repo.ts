@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import { SwarmError, type StoredTeam } from '../../../core/index.js'
 import { ALL, placesOf, type Places } from '../../../lib/worktree-places.js'
 import { AllBranch } from '../all-branch.js'
-import { gitAsUser, gitIn, type Git } from '../git.js'
+import { commitOf, gitAsUser, gitIn, type Git } from '../git.js'
 import { foreground, note } from './terminal.js'
 
 /** A team's branches and worktrees, as a verb finds them. The team need not be running. */
@@ -25,6 +25,11 @@ export async function openRepo(team: StoredTeam): Promise<Repo> {
   const { repo, folder, branch } = places
   const git = gitIn(foreground, repo ?? team.paths.root, 'swarm', { GIT_OPTIONAL_LOCKS: '0' })
   const tip = repo && (await git('for-each-ref', '--format=%(objectname)', `refs/heads/${branch(ALL)}`))
+  if (repo && !tip && (await commitOf(git, places.base)))
+    throw new SwarmError(
+      'NO_WORK',
+      `The branch ${branch(ALL)} was deleted. The next \`swarm up\` makes it again from your last commit, and says where its old landings are.`,
+    )
   if (!repo || !tip)
     throw new SwarmError(
       'NO_WORK',
