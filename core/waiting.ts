@@ -1,10 +1,10 @@
 import { awakeTimer } from './awake-timer.js'
 
 // Taken at load, so that a team still moves under a test's fake timers.
-export const { setImmediate: soon } = globalThis
+export const { setImmediate: onNextLoop } = globalThis
 
 /** Lets signals, sockets and other members have their turn. */
-export const breathe = (): Promise<void> => new Promise((resolve) => void soon(resolve))
+export const yieldToEventLoop = (): Promise<void> => new Promise((resolve) => void onNextLoop(resolve))
 
 const waits = new WeakMap<AbortSignal, Set<(reason: unknown) => void>>()
 
@@ -24,8 +24,14 @@ export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> 
     if (signal.aborted) reject(signal.reason)
     const rejects = waitsOf(signal).add(reject)
     work.then(
-      (value) => (rejects.delete(reject), resolve(value)),
-      (error: unknown) => (rejects.delete(reject), reject(error)),
+      (value) => {
+        rejects.delete(reject)
+        resolve(value)
+      },
+      (error: unknown) => {
+        rejects.delete(reject)
+        reject(error)
+      },
     )
   })
 }

@@ -3,26 +3,46 @@ import { decision, inspection } from '../shapes/request.js'
 import { message } from '../shapes/message.js'
 import { toolInfo } from '../shapes/tool-info.js'
 import { execParams, execResult } from '../shapes/exec.js'
-import { historyEntry, mailEntry, replyPart, resultEntry, toolCall, toolResult } from '../shapes/entry.js'
+import {
+  historyEntry,
+  mailEntry,
+  replyPart,
+  resultEntry,
+  toolCall,
+  toolResult,
+  type ReplyPart,
+} from '../shapes/entry.js'
 import { memberSpec } from '../shapes/spec.js'
-import { stepUsage } from '../shapes/usage.js'
+import { stepUsage, type StepUsage } from '../shapes/usage.js'
+import type { Same } from '../shapes/same.js'
+
+/** What came of one model call. */
+export interface StepOutcome {
+  /** Enters the history. */
+  reply?: ReplyPart[]
+  usage?: StepUsage
+  /** Why the call failed. */
+  error?: string
+  /** How long the provider wants to be left alone. */
+  retryMs?: number
+  /** With `retryMs`: the fault may be this request's own, so only this member waits. */
+  isAlone?: boolean
+  /** Mail from the host to this member, which its next step takes. It starts no turn. */
+  note?: string
+}
 
 const nothing = z.void()
 const none = z.object({})
 
 export const stepOutcome = z.object({
-  /** Enters the history. */
   reply: z.array(replyPart).optional(),
   usage: stepUsage.optional(),
   error: z.string().optional(),
-  /** How long the provider wants to be left alone. */
   retryMs: z.number().optional(),
-  /** With `retryMs`: the fault may be this request's own, so only this member waits. */
   isAlone: z.boolean().optional(),
-  /** Mail from the host to this member, which its next step takes. It starts no turn. */
   note: z.string().optional(),
 })
-export type StepOutcome = z.infer<typeof stepOutcome>
+true satisfies Same<z.output<typeof stepOutcome>, StepOutcome>
 
 /** What a runtime may ask of the host. The host knows the member by its channel, so no message names a sender. */
 export const hostMethods = {

@@ -4,13 +4,17 @@ import type { Message } from './message.js'
 import type { RunStatus } from './run-status.js'
 import type { Usage } from './usage.js'
 
+/** `waiting` means for an answer from a person or the lead. `idle` is between turns. */
 export type MemberState = 'starting' | 'working' | 'waiting' | 'idle' | 'stopped' | 'failed'
 
+/** A member at one moment. */
 export interface MemberStatus {
   name: string
+  /** `NAME@TEAM`. */
   agentId: string
   state: MemberState
   mode: Mode
+  /** The name of its backend. */
   backendType: string
   /** The process that runs it. Absent when none does. */
   pid?: number
@@ -27,17 +31,21 @@ export interface MemberStatus {
 export interface StatusSection {
   /** For people, and for a model whose history was summarised. */
   text: string
+  /** For programs, as JSON. */
   data?: unknown
 }
 
+/** What `swarm status` shows. */
 export interface TeamStatus {
   team: string
+  /** Whether a host is running the team. */
   running: boolean
   goal?: string
   /** How the run stood when it was last quiet or its host ended. */
   status?: RunStatus
   members: MemberStatus[]
   usage: Usage
+  /** What plugins add, each under the name that it was added with. */
   sections: Record<string, StatusSection>
 }
 
@@ -51,6 +59,7 @@ export interface DeniedCall {
   rules: string[]
 }
 
+/** How a run ended. It is the last event too. */
 export interface Result {
   type: 'result'
   status: RunStatus
@@ -63,34 +72,126 @@ export interface Result {
   denied: DeniedCall[]
 }
 
-/** `member` is a name, but in `member_changed`. */
+export interface StartedEvent {
+  type: 'started'
+  team: string
+  goal?: string
+  /** An earlier host began this run. */
+  resumed: boolean
+  members: MemberStatus[]
+}
+
+/** A member joined, or its state, mode or process changed. In every other event, `member` is a name. */
+export interface MemberChangedEvent {
+  type: 'member_changed'
+  member: MemberStatus
+}
+
+export interface MemberRemovedEvent {
+  type: 'member_removed'
+  member: string
+}
+
+/** A turn began or ended, or a step began. A step is one model call. */
+export interface TurnEvent {
+  type: 'turn_start' | 'turn_end' | 'step_start'
+  member: string
+}
+
+export interface StepEndEvent {
+  type: 'step_end'
+  member: string
+  usage?: Usage
+  /** Why the model call failed. */
+  error?: string
+  /** How long until it is tried again. */
+  retryMs?: number
+}
+
+/** `text_delta` streams what `text` then gives whole. */
+export interface TextEvent {
+  type: 'text' | 'text_delta'
+  member: string
+  text: string
+}
+
+export interface ToolStartEvent {
+  type: 'tool_start'
+  member: string
+  callId: string
+  toolName: string
+  /** The call in a line, for people. */
+  description: string
+}
+
+export interface ToolEndEvent {
+  type: 'tool_end'
+  member: string
+  callId: string
+  toolName: string
+  input: unknown
+  /** The result. */
+  text: string
+  isError: boolean
+}
+
+/** Mail reached an inbox. */
+export interface MailEvent {
+  type: 'message'
+  message: Message
+}
+
+/** A request joined the queue, or left it. */
+export interface ApprovalEvent {
+  type: 'approval'
+  request: PermissionRequest
+}
+
+/** A line was added to the audit log. */
+export interface DecisionEvent {
+  type: 'decision'
+  entry: AuditEntry
+}
+
+/** Something for the user to read. */
+export interface NoticeEvent {
+  type: 'notice'
+  level: 'info' | 'warning'
+  text: string
+  member?: string
+}
+
+/** Nobody can move, in a team that stays. */
+export interface QuietEvent {
+  type: 'quiet'
+  status: RunStatus
+  reason?: string
+}
+
+/** A plugin's own event. */
+export interface PluginEvent {
+  type: 'plugin'
+  plugin: string
+  data: unknown
+}
+
+/** An event before the host has given it a time. */
 export type EventBody =
-  | { type: 'started'; team: string; goal?: string; resumed: boolean; members: MemberStatus[] }
-  /** It joined, or its state, mode or process changed. */
-  | { type: 'member_changed'; member: MemberStatus }
-  | { type: 'member_removed'; member: string }
-  | { type: 'turn_start' | 'turn_end' | 'step_start'; member: string }
-  | { type: 'step_end'; member: string; usage?: Usage; error?: string; retryMs?: number }
-  /** `text_delta` streams what `text` then gives whole. */
-  | { type: 'text' | 'text_delta'; member: string; text: string }
-  | { type: 'tool_start'; member: string; callId: string; toolName: string; description: string }
-  | {
-      type: 'tool_end'
-      member: string
-      callId: string
-      toolName: string
-      input: unknown
-      text: string
-      isError: boolean
-    }
-  | { type: 'message'; message: Message }
-  /** A request joined the queue, or left it. */
-  | { type: 'approval'; request: PermissionRequest }
-  | { type: 'decision'; entry: AuditEntry }
-  | { type: 'notice'; level: 'info' | 'warning'; text: string; member?: string }
-  /** Nobody can move, in a team that stays. */
-  | { type: 'quiet'; status: RunStatus; reason?: string }
-  | { type: 'plugin'; plugin: string; data: unknown }
+  | StartedEvent
+  | MemberChangedEvent
+  | MemberRemovedEvent
+  | TurnEvent
+  | StepEndEvent
+  | TextEvent
+  | ToolStartEvent
+  | ToolEndEvent
+  | MailEvent
+  | ApprovalEvent
+  | DecisionEvent
+  | NoticeEvent
+  | QuietEvent
+  | PluginEvent
   | Result
 
+/** Something that happened in a team. `at` is milliseconds since 1970. */
 export type SwarmEvent = EventBody & { at: number }

@@ -28,7 +28,7 @@ export interface Price extends Rates {
 export interface ModelSettings {
   /** Passed to the provider, under its name: `{ anthropic: { thinking: … } }`. */
   providerOptions?: Record<string, Record<string, Json>>
-  /** The most tokens that one reply may take. Default: chosen for the model. */
+  /** The most tokens that one reply may take. Default: it depends on the provider. */
   maxOutputTokens?: number
   /** The model's context window, in tokens. Default: the catalogue's. */
   contextWindow?: number

@@ -1,28 +1,48 @@
 import * as z from 'zod'
 import type { MemberSpec } from './spec.js'
+import type { Same } from './same.js'
+
+/** What one model call took. `inputTokens` includes those read from and written to the provider's cache. */
+export interface StepUsage {
+  inputTokens: number
+  outputTokens: number
+  cachedInputTokens?: number
+  cacheWriteTokens?: number
+  /** For an agent that reports its own cost. */
+  costUsd?: number
+}
+
+/** What a member or a team has spent. */
+export interface Usage {
+  /** Includes `cachedInputTokens`. */
+  inputTokens: number
+  cachedInputTokens: number
+  outputTokens: number
+  /** Model calls. */
+  steps: number
+  /** Present only where a price is known. */
+  costUsd?: number
+}
 
 const tokens = z.number().nonnegative()
 
-/** What one model call took. `inputTokens` includes those read from and written to the provider's cache. */
 export const stepUsage = z.object({
   inputTokens: tokens,
   outputTokens: tokens,
   cachedInputTokens: tokens.optional(),
   cacheWriteTokens: tokens.optional(),
-  /** For an agent that reports its own cost. */
   costUsd: z.number().nonnegative().optional(),
 })
-export type StepUsage = z.infer<typeof stepUsage>
+true satisfies Same<z.output<typeof stepUsage>, StepUsage>
 
 export const usage = z.object({
   inputTokens: tokens,
   cachedInputTokens: tokens,
   outputTokens: tokens,
   steps: tokens,
-  /** Present only where a price is known. */
   costUsd: z.number().optional(),
 })
-export type Usage = z.infer<typeof usage>
+true satisfies Same<z.output<typeof usage>, Usage>
 
 export const NO_USAGE: Usage = Object.freeze({ inputTokens: 0, cachedInputTokens: 0, outputTokens: 0, steps: 0 })
 

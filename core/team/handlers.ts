@@ -12,7 +12,7 @@ import { runCall, unknownTool } from '../runtime/call.js'
 import type { ExecRequest, ExecResult } from '../shapes/exec.js'
 import type { ResultEntry } from '../shapes/entry.js'
 import { readContext, type OpenCall } from '../store/transcript.js'
-import { abortable, breathe } from '../waiting.js'
+import { abortable, yieldToEventLoop } from '../waiting.js'
 import type { Host } from './host.js'
 import { brief, restate } from './instructions.js'
 import { writeBegan, writeMail, writeReply, writeResult, writeSummary } from './journal.js'
@@ -93,7 +93,7 @@ function turnOf({ turn }: Member): ActiveTurn {
 
 async function beginStep(host: Host, member: Member): Promise<void> {
   // A member whose model and tools never wait would otherwise starve everything else.
-  await breathe()
+  await yieldToEventLoop()
   const turn = turnOf(member)
   const { signal } = turn.halt
   endStep(host, member, {})

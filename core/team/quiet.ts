@@ -2,7 +2,7 @@ import { LEAD, nameKey } from '../shapes/names.js'
 import type { Owed, Quiet } from '../plugin/hook-types.js'
 import { callHook } from '../plugin/hooks.js'
 import type { RunStatus } from '../shapes/run-status.js'
-import { soon } from '../waiting.js'
+import { onNextLoop } from '../waiting.js'
 import type { Host } from './host.js'
 import { hasEnded, type Member } from './member.js'
 import { saveTeam } from './team-state.js'
@@ -68,7 +68,7 @@ export function watchQuiet(host: Host): () => void {
   function checkQuiet(): void {
     if (isScheduled) return
     isScheduled = true
-    soon(look)
+    onNextLoop(look)
   }
   return checkQuiet
 }

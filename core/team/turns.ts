@@ -6,7 +6,7 @@ import type { TurnEnd } from '../plugin/hook-types.js'
 import { callHook } from '../plugin/hooks.js'
 import { newController } from '../runtime/serve.js'
 import { readTail } from '../store/transcript.js'
-import { abortable, soon } from '../waiting.js'
+import { abortable, onNextLoop } from '../waiting.js'
 import { endStep } from './handlers.js'
 import type { Host } from './host.js'
 import { brief } from './instructions.js'
@@ -20,7 +20,7 @@ export const hasWork = (member: Member): boolean => member.progress.turn !== und
 /** Starts a turn if the member is idle and has work. The short delay lets mail that arrives together wake it once. */
 export function wake(host: Host, member: Member): void {
   if (member.phase !== 'idle' || !hasWork(member)) return
-  soon(() => {
+  onNextLoop(() => {
     const { link } = member
     if (
       host.phase !== 'running' ||

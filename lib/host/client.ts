@@ -83,7 +83,7 @@ function clientOver(socket: Socket, team: string, pid: number): HostClient {
     channel.listen((frame) => {
       heard++
       const event = eventFrame.safeParse(frame).data?.event
-      if (event) for (const watcher of watchers) watcher(event as SwarmEvent)
+      if (event) for (const watcher of watchers) watcher(event as unknown as SwarmEvent)
       else onReply(frame)
     }, onClose)
   const host = createRpc(
