@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import type { CosmiconfigResult } from 'cosmiconfig'
+import type { PublicExplorer } from 'cosmiconfig'
 import { codeOf, messageOf, SwarmError } from '../errors.js'
 import { userHome } from '../user.js'
 import { loadDotenv } from './dotenv.js'
@@ -61,12 +61,9 @@ export async function loadConfig({ cwd, file, modules }: ConfigSearch): Promise<
   }
 }
 
-// The `cosmiconfig()` factory first looks for settings of its own in the current folder. That executes
-// an unrelated `.config/config.js`, and throws on a package.json with a byte-order mark.
-async function createExplorer(loadScript: (path: string) => Promise<unknown>): Promise<Explorer> {
-  const [{ Explorer }, { loadJson, loadYaml }] = await withSomeHome(() =>
-    Promise.all([import('cosmiconfig/dist/Explorer.js'), import('cosmiconfig/dist/loaders.js')]),
-  )
+async function createExplorer(loadScript: (path: string) => Promise<unknown>): Promise<PublicExplorer> {
+  const { cosmiconfig, defaultLoaders } = await withSomeHome(() => import('cosmiconfig'))
+  const { '.json': loadJson, '.yaml': loadYaml } = defaultLoaders
   const loaders: Record<string, (path: string) => unknown> = {
     ...Object.fromEntries(SCRIPTS.map((ending) => [ending, loadScript])),
     '.json': (path) => loadJson(path, readText(path)),
@@ -82,16 +79,30 @@ async function createExplorer(loadScript: (path: string) => Promise<unknown>): P
         throw loadError(path, error)
       }
     }
-  return new Explorer({
-    moduleName: 'swarm',
-    searchPlaces: SEARCH_PLACES,
-    searchStrategy: 'none',
-    ignoreEmptySearchPlaces: false,
-    cache: false,
-    transform: (result: unknown) => result,
-    metaConfigFilePath: null,
-    loaders: Object.fromEntries(Object.entries(loaders).map(([ending, load]) => [ending, explained(load)])),
-  })
+  return withoutMetaConfig(() =>
+    cosmiconfig('swarm', {
+      searchPlaces: SEARCH_PLACES,
+      searchStrategy: 'none',
+      ignoreEmptySearchPlaces: false,
+      cache: false,
+      loaders: Object.fromEntries(Object.entries(loaders).map(([ending, load]) => [ending, explained(load)])),
+    }),
+  )
+}
+
+/**
+ * `cosmiconfig()` first looks for settings of its own in the current folder, and no option turns that off. It would execute
+ * an unrelated `.config/config.js`, and throw on a package.json with a byte-order mark. So for that one synchronous call
+ * it is given a path that is no folder. `chdir` would not do: it can't always go back, and it moves file work in flight.
+ */
+function withoutMetaConfig<T>(create: () => T): T {
+  const { cwd } = process
+  process.cwd = () => process.execPath
+  try {
+    return create()
+  } finally {
+    process.cwd = cwd
+  }
 }
 
 /** cosmiconfig asks for the home folder as it is imported, and throws for a user who has none. Our search never uses it. */
@@ -99,11 +110,6 @@ async function withSomeHome<T>(load: () => Promise<T>): Promise<T> {
   if (userHome()) return load()
   process.env.HOME = '/'
   return load().finally(() => delete process.env.HOME)
-}
-
-interface Explorer {
-  search(dir: string): Promise<CosmiconfigResult>
-  load(path: string): Promise<CosmiconfigResult>
 }
 
 async function loadEnv(dir: string): Promise<void> {
