@@ -1,16 +1,6 @@
-import { homedir, userInfo } from 'node:os'
+import { homedir } from 'node:os'
 
-// A user id need not have an entry in passwd, as in a container. Node then throws for its name, and without HOME for its folder.
-
-/** The name of the user who runs this process, or else their id. */
-export function userName(): string {
-  try {
-    return userInfo().username
-  } catch {
-    return `uid ${process.getuid?.()}`
-  }
-}
-
+/** Node throws for a user who has neither HOME nor an entry in passwd, as in a container. */
 export function userHome(): string | undefined {
   try {
     return homedir() || undefined

@@ -1,4 +1,5 @@
-import { printable, userName, type Answer, type PermissionRequest } from '../../core/index.js'
+import { printable, type Answer, type PermissionRequest } from '../../core/index.js'
+import { userName } from '../../lib/user-name.js'
 import { findTeam } from '../../system/find-team.js'
 import { connectToHost } from '../../lib/host/client.js'
 import { print } from '../exit.js'

@@ -1,5 +1,6 @@
 import { text as readAll } from 'node:stream/consumers'
-import { printable, SwarmError, userName, type MemoryEntry, type VerbContext } from '../../core/index.js'
+import { printable, SwarmError, type MemoryEntry, type VerbContext } from '../../core/index.js'
+import { userName } from '../../lib/user-name.js'
 import { oneLine, table } from '../../lib/table/index.js'
 import { projectMemory } from './index.js'
 import type { Memory } from './memory.js'

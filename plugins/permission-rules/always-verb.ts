@@ -1,4 +1,5 @@
-import { SwarmError, userName, type VerbContext } from '../../core/index.js'
+import { SwarmError, type VerbContext } from '../../core/index.js'
+import { userName } from '../../lib/user-name.js'
 import { oneLine, table } from '../../lib/table/index.js'
 import { alwaysRules } from './always.js'
 

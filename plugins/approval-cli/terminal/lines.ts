@@ -1,4 +1,5 @@
-import { LEAD, SwarmError, userName } from '../../../core/index.js'
+import { LEAD, SwarmError } from '../../../core/index.js'
+import { userName } from '../../../lib/user-name.js'
 import type { Source } from './source.js'
 import { addToFeed, type View } from './view.js'
 
