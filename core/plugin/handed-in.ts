@@ -3,6 +3,7 @@ import { messageOf, SwarmError } from '../errors.js'
 import { problemsOf } from '../options.js'
 import { message } from '../shapes/message.js'
 import { inspection, question } from '../shapes/request.js'
+import type { Store } from '../store/log.js'
 
 // What a plugin may hand to the host. The host parses its files when it resumes, so one wrong value
 // that got stored would leave a team that can't be opened.
@@ -67,4 +68,20 @@ export function parseStored<Schema extends z.ZodType>(
     throw new SwarmError('BAD_INPUT', `The arguments for ${method} must be JSON. ${messageOf(cause)}`, { cause })
   }
   return parseGiven(method, schema, JSON.parse(json))
+}
+
+/** Refuses an entry that could not be read back, since the next read would stop the team. */
+export function checkedStore<T>(name: string, schema: z.ZodType<T>, store: Store<T>): Store<T> {
+  const check = (entry: T): unknown => parseStored(`swarm.store("${name}")`, schema, entry)
+  return {
+    read: () => store.read(),
+    append(entry) {
+      check(entry)
+      store.append(entry)
+    },
+    replace(entries) {
+      entries.forEach(check)
+      store.replace(entries)
+    },
+  }
 }

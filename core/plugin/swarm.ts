@@ -155,7 +155,7 @@ export interface Swarm {
   hold<T>(work: Promise<T>): Promise<T>
   /** Stops the team, resumably. */
   end(status: RunStatus, reason?: string): void
-  /** A durable log, `DIR/NAME.ndjson`. `--fresh` empties the default folder and `paths.tasks`. */
+  /** A durable log, `DIR/NAME.ndjson`, which refuses an entry that fails `schema`. `--fresh` empties the default folder and `paths.tasks`. */
   store<T>(name: string, schema: z.ZodType<T>, dir?: string): Store<T>
   /** For backends: runs one member at this end of a channel, until it closes. */
   serveMember(channel: Channel): Promise<void>

@@ -6,7 +6,7 @@ import { MODES } from '../shapes/mode.js'
 import { messageOf, SwarmError } from '../errors.js'
 import { receive } from '../mail/receive.js'
 import { isVerb, type PluginCommand, type Verb } from '../plugin/command.js'
-import { outgoing, parseGiven, parseStored, pluginEvent, pluginRequest } from '../plugin/handed-in.js'
+import { checkedStore, outgoing, parseGiven, parseStored, pluginEvent, pluginRequest } from '../plugin/handed-in.js'
 import type { Plan } from '../plugin/hook-types.js'
 import { callHook, collectAnswers } from '../plugin/hooks.js'
 import { deepFreeze } from '../plugin/plain-data.js'
@@ -74,7 +74,7 @@ export function createSwarm(host: Host): Swarm {
     hold: (work) => hold(host, work),
     end: (status, reason) => host.end(status, reason),
     store: (file, schema, dir = stateDir(paths)) =>
-      openLog(host.disk, join(dir, `${encodeURIComponent(file)}.ndjson`), schema),
+      checkedStore(file, schema, openLog(host.disk, join(dir, `${encodeURIComponent(file)}.ndjson`), schema)),
     serveMember: (channel) => serveMember(host, channel),
   }
 }
