@@ -60,12 +60,19 @@ function onFileSystem(fs: FileSystem, options: TestTeamOptions): TestTeam {
   const team = createTeam({ name: 'test', model, ...config }, { ...system, cwd: ROOT, home: '/swarm' })
   team.hooks.onEvent.tap('test', (event) => void events.push(event))
   team.approvals.watch(async (request) => {
-    const given = request.status === 'pending' && !request.forLead ? await approver?.(request) : undefined
-    if (given === undefined) return
-    await team.approvals.answer(request.id, {
-      by: 'approver',
-      ...(typeof given === 'boolean' ? { approved: given } : given),
-    })
+    if (request.status !== 'pending' || request.forLead) return
+    try {
+      const given = await approver?.(request)
+      if (given === undefined) return
+      await team.approvals.answer(request.id, {
+        by: 'approver',
+        ...(typeof given === 'boolean' ? { approved: given } : given),
+      })
+    } catch (error) {
+      // Nobody else will answer, so the test would hang and never show why.
+      if (team.approvals.pending().some(({ id }) => id === request.id))
+        team.end('failed', `The approver failed. ${String(error)}`)
+    }
   })
   return {
     ...team,
