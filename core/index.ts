@@ -68,3 +68,36 @@ export type {
   VerbValue,
 } from './plugin/command.js'
 export { prompts, type BriefingFacts, type Prompts } from './plugin/prompts.js'
+
+// The types that the signatures above refer to.
+export type { StepOutcome } from './channel/protocol.js'
+export type { CleanUp } from './clean-ups.js'
+export type { Color, ModelObject, PluginOption, LeadConfig, ResolvedConfig } from './plugin/config.js'
+export type { Tap, StepEnd } from './plugin/hook-types.js'
+export type { Secrets } from './secrets.js'
+export type { ToolCall, TextPart, MailEntry, ReplyEntry, ResultEntry, SummaryEntry } from './shapes/entry.js'
+export type {
+  StatusSection,
+  DeniedCall,
+  StartedEvent,
+  MemberChangedEvent,
+  MemberRemovedEvent,
+  TurnEvent,
+  StepEndEvent,
+  TextEvent,
+  ToolStartEvent,
+  ToolEndEvent,
+  MailEvent,
+  ApprovalEvent,
+  DecisionEvent,
+  NoticeEvent,
+  QuietEvent,
+  PluginEvent,
+  EventBody,
+} from './shapes/events.js'
+export type { ExecRequest, ExecResult, Exec } from './shapes/exec.js'
+export type { Json, Rates, PriceTier, Price, ModelSettings, MemberSettings } from './shapes/settings.js'
+export type { Roots } from './shapes/spec.js'
+export type { TeamPaths } from './store/layout.js'
+export type { HistoryPage, HistoryQuery } from './store/transcript.js'
+export type { Env, ProcessRequest, ProcessExit } from './system.js'

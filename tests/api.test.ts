@@ -1,73 +1,53 @@
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import ts from 'typescript'
 import { expect, test } from 'vitest'
 import { createProject, REPO } from './support/project.js'
 
 const ENTRIES = { swarmup: 'index', 'swarmup/plugins': 'plugins', 'swarmup/testing': 'testing' }
-const DEPTH = 3
+const TYPES = join(REPO, 'dist/types')
 
-/** Each export with its keys, arguments and literal values. */
-function exportsReport() {
-  const files = Object.values(ENTRIES).map((name) => join(REPO, `dist/types/${name}.d.ts`))
-  const program = ts.createProgram(files, {
-    strict: true,
-    module: ts.ModuleKind.NodeNext,
-    target: ts.ScriptTarget.ES2023,
-  })
-  const checker = program.getTypeChecker()
-  const real = (symbol) => (symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol)
-  const typeOf = (symbol) =>
-    symbol.flags & ts.SymbolFlags.Value ? checker.getTypeOfSymbol(symbol) : checker.getDeclaredTypeOfSymbol(symbol)
-  const modules = files.map((file) =>
-    checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file))),
+// The bundler adds `$1` to a name that two modules use, and which of them gets it may change.
+const parse = (file) =>
+  ts.createSourceFile(
+    file,
+    readFileSync(join(TYPES, file), 'utf8').replace(/(?<=\w)\$\d+\b/g, ''),
+    ts.ScriptTarget.Latest,
+    true,
   )
-  const names = new Map(
-    modules
-      .flat()
-      .flatMap((symbol) => (real(symbol).flags & ts.SymbolFlags.Value ? [] : [[typeOf(real(symbol)), symbol.name]])),
-  )
-  const sorted = (texts) => [...new Set(texts)].toSorted()
 
-  function shape(type, depth) {
-    if (depth > 0 && names.has(type)) return names.get(type)
-    if (depth > DEPTH + 2) return '…'
-    if (type.isUnion())
-      return sorted(type.types.map((part) => shape(part, depth)))
-        .join(' | ')
-        .replace('false | true', 'boolean')
-    if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))) return checker.typeToString(type)
-    if (checker.isTupleType(type))
-      return `[${checker
-        .getTypeArguments(type)
-        .map((part) => shape(part, depth))
-        .join(', ')}]`
-    const home = type.symbol?.declarations?.[0].getSourceFile().fileName ?? ''
-    const isForeign = !type.symbol?.name.startsWith('__') && home.includes('/node_modules/')
-    if (isForeign) {
-      const isBox = ['Array', 'ReadonlyArray', 'Promise', 'Iterable'].includes(type.symbol.name)
-      return isBox ? `${type.symbol.name}<${shape(checker.getTypeArguments(type)[0], depth + 1)}>` : type.symbol.name
-    }
-    if (depth > DEPTH) return '…'
-    const inner = (symbol) => shape(checker.getNonNullableType(checker.getTypeOfSymbol(symbol)), depth + 1)
-    const calls = type.getCallSignatures().map(({ parameters }, index, all) => {
-      const optional = (each) =>
-        each.valueDeclaration && checker.isOptionalParameter(each.valueDeclaration) ? '?' : ''
-      return `(${parameters.map((each) => inner(each) + optional(each)).join(', ')}) => ${shape(all[index].getReturnType(), depth + 1)}`
-    })
-    if (calls.length > 0) return calls.join(' & ')
-    const keys = sorted(
-      type
-        .getProperties()
-        .filter(({ name }) => /^(?!__)\w+$/.test(name))
-        .map((key) => `${key.name}${key.flags & ts.SymbolFlags.Optional ? '?' : ''}: ${inner(key)}`),
+const exportsOf = (entry) =>
+  parse(`${entry}.d.ts`)
+    .statements.filter(ts.isExportDeclaration)
+    .flatMap(({ exportClause }) => exportClause.elements.map(({ name }) => name.text))
+    .toSorted()
+
+/** Every declaration that the build emits, in whichever chunk. */
+function declarations() {
+  const printer = ts.createPrinter({ removeComments: true })
+  return readdirSync(TYPES)
+    .filter((file) => file.endsWith('.d.ts'))
+    .map(parse)
+    .flatMap((source) =>
+      source.statements
+        .filter((node) => !ts.isImportDeclaration(node) && !ts.isExportDeclaration(node))
+        .map((node) => ({
+          name: (node.name ?? node.declarationList.declarations[0].name).text,
+          text: printer
+            .printNode(ts.EmitHint.Unspecified, node, source)
+            .replace(/^( {4})+/gm, (indent) => indent.slice(indent.length / 2)),
+        })),
     )
-    return depth === 0 ? `{\n${keys.map((key) => `  ${key}\n`).join('')}}` : `{ ${keys.join('; ')} }`
-  }
-
-  const describe = (symbol) =>
-    `${symbol.name}: ${real(symbol).flags & ts.SymbolFlags.Class ? 'class' : shape(typeOf(real(symbol)), 0)}`
-  return Object.keys(ENTRIES).map((name, index) => `# ${name}\n\n${sorted(modules[index].map(describe)).join('\n')}\n`)
+    .toSorted((a, b) => (`${a.name} ${a.text}` < `${b.name} ${b.text}` ? -1 : 1))
 }
+
+/** The names that each entry exports, then the declarations as emitted, without their comments. */
+const exportsReport = () => [
+  ...Object.entries(ENTRIES).map(([name, entry]) => `# ${name}\n\n${exportsOf(entry).join('\n')}\n`),
+  `# Declarations\n\n${declarations()
+    .map(({ text }) => text)
+    .join('\n')}\n`,
+]
 
 async function verbsReport(project, words = []) {
   const { stdout } = await project.swarm(...words, '--help')
@@ -87,4 +67,12 @@ test('the public API is as api.txt reports it', async () => {
   await expect([...exportsReport(), `# The command\n\n${verbs.join('\n')}\n`].join('\n')).toMatchFileSnapshot(
     join(REPO, 'api.txt'),
   )
+})
+
+test('every type in a public signature has an exported name', () => {
+  const exported = new Set(Object.values(ENTRIES).flatMap(exportsOf))
+  const types = declarations().filter(({ text }) => /^(interface|type|declare class) /.test(text))
+
+  expect(types.map(({ name }) => name)).toContain('TeamConfig')
+  expect(types.map(({ name }) => name).filter((name) => !exported.has(name))).toEqual([])
 })

@@ -1,10 +1,10 @@
 import { SwarmError, type AgentDefinition } from '../../core/index.js'
-import { settingsOf, type Changes, type Custom, type PresetName } from './settings.js'
+import { settingsOf, type AcpOptions, type AcpCommand, type AcpPresetName } from './settings.js'
 
 /** A third-party coding agent as a member, over the Agent Client Protocol. A preset's `args` and `env` are added to. */
-export function acpAgent(preset: PresetName, changes?: Changes): AgentDefinition
-export function acpAgent(agent: Custom): AgentDefinition
-export function acpAgent(which: PresetName | Custom, changes: Changes = {}): AgentDefinition {
+export function acpAgent(preset: AcpPresetName, changes?: AcpOptions): AgentDefinition
+export function acpAgent(agent: AcpCommand): AgentDefinition
+export function acpAgent(which: AcpPresetName | AcpCommand, changes: AcpOptions = {}): AgentDefinition {
   const settings = settingsOf(which, changes)
   return {
     name: 'acp',

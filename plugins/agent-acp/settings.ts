@@ -25,9 +25,9 @@ const keys = {
 const custom = options({ command: z.string().min(1), ...keys })
 const changes = options({ command: z.string().min(1).optional(), ...keys })
 
-export type Custom = z.input<typeof custom>
-export type Changes = z.input<typeof changes>
-export type PresetName = 'gemini' | 'opencode' | 'claude' | 'codex'
+export type AcpCommand = z.input<typeof custom>
+export type AcpOptions = z.input<typeof changes>
+export type AcpPresetName = 'gemini' | 'opencode' | 'claude' | 'codex'
 
 export interface Settings extends z.output<typeof custom> {
   /** The variables that hold its own keys. */
@@ -41,7 +41,7 @@ export interface Settings extends z.output<typeof custom> {
 
 type Preset = Partial<Settings> & Pick<Settings, 'command'>
 
-const PRESETS: Record<PresetName, Preset> = {
+const PRESETS: Record<AcpPresetName, Preset> = {
   gemini: {
     command: 'gemini',
     args: ['--acp'],
@@ -88,9 +88,9 @@ const PRESETS: Record<PresetName, Preset> = {
   },
 }
 
-export function settingsOf(which: PresetName | Custom, changed: Changes): Settings {
+export function settingsOf(which: AcpPresetName | AcpCommand, changed: AcpOptions): Settings {
   if (typeof which !== 'string') return parseOptions('acpAgent', custom, which)
-  const preset = PRESETS[parseOptions('acpAgent', z.enum(Object.keys(PRESETS) as PresetName[]), which)]
+  const preset = PRESETS[parseOptions('acpAgent', z.enum(Object.keys(PRESETS) as AcpPresetName[]), which)]
   const given = parseOptions('acpAgent', changes, changed)
   const env = { ...preset.env, ...given.env }
   return {
