@@ -196,7 +196,7 @@ test('a compaction frees the old history while the turn goes on', async () => {
 
   const context = new Context(turn, {}, { ratio: 1 })
   await takeTurn(turn, {
-    spec: {},
+    spec: { agentId: 'ann@team' },
     model: scriptedModel({ ann }),
     server: { idleTimeoutMs: 60_000 },
     context,
