@@ -2,6 +2,7 @@ import { call, say, testTeam } from 'swarmup/testing'
 import { expect, test } from 'vitest'
 import * as z from 'zod'
 import * as z3 from 'zod/v3'
+import { infoOf } from './tool.js'
 
 const plugin = (apply, name = 'mine') => ({ name, apply })
 const withTool = (tool) =>
@@ -123,8 +124,30 @@ test('a tool may change its input, and one from zod 3 works with a jsonSchema', 
   expect(await results({ plugins }, call('Mine', { ids: [1, 2] }))).toEqual(['2'])
 })
 
+test('a schema that keeps its description outside our registry, as zod 3.25 does, is described', async () => {
+  const id = z.string()
+  Object.defineProperty(id, 'meta', { value: () => ({ description: 'The ticket' }) })
+
+  const { inputSchema } = infoOf({ name: 'Mine', input: z.object({ id, note: z.string().describe('Why') }) })
+
+  expect(inputSchema.properties).toMatchObject({ id: { description: 'The ticket' }, note: { description: 'Why' } })
+})
+
+test("a misspelt tap option gets a warning with the likely one, and tapable's own get none", async () => {
+  const warnings = []
+  const mine = plugin(({ hooks }) => {
+    hooks.onMessage.tap({ name: 'x', report: true, stage: 1, before: 'y' }, () => {})
+    hooks.onEvent.tap('x', ({ level, text }) => void (level === 'warning' && warnings.push(text)))
+  })
+
+  await results({ plugins: [mine] })
+
+  expect(warnings).toEqual(['mine: Its onMessage tap has an unknown option "report". Did you mean "reports"?'])
+})
+
 test.each([
   ['Did you mean "onPermissionRequest"', plugin(({ hooks }) => hooks.onPermisionRequest.tap('x', () => {}))],
+  ['Did you mean "onPermissionRequest"?', plugin(({ hooks }) => hooks.onPermission.tap('x', () => {}))],
   ['no hook "beforeEverything"', plugin(({ hooks }) => hooks.beforeEverything.tap('x', () => {}))],
   ['order', plugin(({ hooks }) => hooks.onRun.tap({ name: 'x', order: 'last' }, () => {}))],
   ['zod@4', withTool(() => ({ input: z3.object({}) }))],

@@ -1,7 +1,7 @@
 import { AsyncSeriesBailHook, AsyncSeriesHook, AsyncSeriesWaterfallHook, SyncHook, type FullTap } from 'tapable'
 import * as z from 'zod'
 import { inspection, question, verdict, type PermissionRequest } from '../shapes/request.js'
-import { parseOptions } from '../options.js'
+import { parseOptions, suggest } from '../options.js'
 import { message } from '../shapes/message.js'
 import { command } from '../shapes/exec.js'
 import { memberSpec } from '../shapes/spec.js'
@@ -13,13 +13,19 @@ import { catchMisspellings } from './unknown-hooks.js'
 
 const STAGES = { pre: -1, post: 1 }
 
-// Loose, since tapable's own `stage` and `before` work too.
+// Loose, since tapable takes any key. One that nothing reads gets a warning.
 const tapOptions = z.looseObject({
   name: z.string(),
   order: z.enum(['pre', 'post']).optional(),
   reports: z.boolean().optional(),
   everyTool: z.boolean().optional(),
 })
+
+const OPTION_NAMES = [...Object.keys(tapOptions.shape), 'stage', 'before', 'context']
+const ADDED_BY_TAPABLE = ['type', 'fn']
+
+const unknownOptions = (tap: object): string[] =>
+  Object.keys(tap).filter((key) => !OPTION_NAMES.includes(key) && !ADDED_BY_TAPABLE.includes(key))
 
 /** What the hooks need of the team that owns them. */
 export interface HookOwner {
@@ -41,9 +47,12 @@ export function createHooks({ applying, warn, needsNoPermission }: HookOwner): H
     hook.intercept({
       register(tap) {
         const options = parseOptions(`a tap of ${hook.name}`, tapOptions, tap)
+        const plugin = applying() ?? tap.name
+        for (const key of unknownOptions(tap))
+          warnOnceHeard(`${plugin}: Its ${hook.name} tap has an unknown option "${key}". ${suggest(key, OPTION_NAMES)}`)
         const call = filter?.(tap.fn as Call, options) ?? (tap.fn as Call)
         const stage = options.order ? STAGES[options.order] : tap.stage
-        return { ...tap, type, stage, fn: wrap(applying() ?? tap.name, call) }
+        return { ...tap, type, stage, fn: wrap(plugin, call) }
       },
     })
     return hook as unknown as Hook<Args, Answer>
@@ -67,6 +76,13 @@ export function createHooks({ applying, warn, needsNoPermission }: HookOwner): H
       filter,
     })
 
+  const onStart: Hooks['onStart'] = series('onStart')
+  // While plugins are applied, the ones that show warnings may not be listening yet.
+  function warnOnceHeard(text: string): void {
+    if (applying() === undefined) warn(text)
+    else onStart.tap({ name: 'warning', order: 'post' }, () => warn(text))
+  }
+
   const events = new SyncHook<[unknown]>(['event'], 'onEvent')
   Object.defineProperty(events, 'tapPromise', { value: events.tap })
 
@@ -88,7 +104,7 @@ export function createHooks({ applying, warn, needsNoPermission }: HookOwner): H
       onFailure: (feedback) => ({ approved: false, feedback }),
     }),
     onMemoryWrite: waterfall('onMemoryWrite', memoryEntry),
-    onStart: series('onStart'),
+    onStart,
     onRun: series('onRun'),
     onEvent: wrapped(events, watching(warn), { type: 'sync' }),
     onStep: series('onStep'),

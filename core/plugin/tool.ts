@@ -74,12 +74,17 @@ export function checkTool(tool: Tool): void {
   if (error) throw configError(`The tool ${tool.name} is wrong`, problemsOf(error))
 }
 
+/** An older zod keeps descriptions in a registry of its own, so each schema is asked for its own. */
+const metadata = Object.assign(z.registry<z.GlobalMeta>(), {
+  get: (schema: z.core.$ZodType) => (schema as Partial<z.ZodType>).meta?.() ?? z.globalRegistry.get(schema),
+})
+
 const infos = new WeakMap<Tool, ToolInfo>()
 
 export function infoOf(tool: Tool): ToolInfo {
   const known = infos.get(tool)
   if (known) return known
-  const { $schema: _, ...inputSchema } = tool.jsonSchema ?? z.toJSONSchema(tool.input, { io: 'input' })
+  const { $schema: _, ...inputSchema } = tool.jsonSchema ?? z.toJSONSchema(tool.input, { io: 'input', metadata })
   const { name, description, access = 'other', side = 'host', parallel = access === 'read' } = tool
   const info = { name, description, inputSchema, access, side, parallel }
   infos.set(tool, info)

@@ -13,9 +13,11 @@ export function catchMisspellings(known: Hooks): Hooks {
   const hooks: Hooks = new Proxy(Object.freeze(known), {
     get(target, key) {
       if (typeof key === 'symbol' || key in target) return Reflect.get(target, key) as unknown
-      const advice = suggest(key, names)
+      const nearMiss = suggest(key, names)
+      const longer = names.filter((name) => name.startsWith(key))
+      const advice = longer.length > 0 ? `Did you mean "${longer.join('" or "')}"?` : nearMiss
       const problem = `There is no hook "${key}". ${advice}`
-      if (advice.startsWith('Did you mean') && key !== 'then') throw new SwarmError('CONFIG', problem)
+      if (nearMiss.startsWith('Did you mean') && key !== 'then') throw new SwarmError('CONFIG', problem)
       lastUnknown.set(hooks, problem)
       return undefined
     },
