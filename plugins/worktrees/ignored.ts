@@ -86,9 +86,7 @@ export function watchIgnored(swarm: Swarm, gitOf: (name: string) => Run, folderO
   async function refuse(name: string, hasVerify: boolean): Promise<() => Promise<void>> {
     const own = filesOf(name)
     const hidden = new Map((await find(name, own)).map((each) => [each.path, each]))
-    const atIssue = own
-      .filter((file) => hidden.has(file.path) && (hasVerify || isPending(file)))
-      .toSorted((a, b) => (a.path < b.path ? -1 : 1))
+    const atIssue = own.filter((file) => hidden.has(file.path) && (hasVerify || isPending(file))).toSorted(byPath)
     const list = linesOf(atIssue.flatMap(({ path }) => hidden.get(path) ?? []))
       .map((line) => `\n- ${line}`)
       .join('')
@@ -119,6 +117,7 @@ export function watchIgnored(swarm: Swarm, gitOf: (name: string) => Run, folderO
 }
 
 const isPending = ({ told }: Written): boolean => told !== 'left'
+const byPath = (a: Found, b: Found): number => (a.path < b.path ? -1 : 1)
 
 /** The same lines, for a team that need not be running. */
 export const storedIgnored = (team: StoredTeam, name: string, folder: string, git: Run, fs: FileSystem) =>
@@ -145,6 +144,7 @@ async function ignoredAmong(files: Written[], folder: string, git: Run, fs: File
     const listed = await git('ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--', ...paths)
     hidden.push(...entriesOf(listed).map((path) => ({ path })))
   }
+  hidden.sort(byPath)
   for (const file of hidden.slice(0, MAX_LISTED))
     file.rule = (await git('check-ignore', '-v', '--', `./${file.path}`).catch(() => '')).split('\t')[0]
   return hidden
