@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { after, call, say } from 'swarmup/testing'
 import { expect, test } from 'vitest'
+import { refuse } from './support/model-server.js'
 import { createProject } from './support/project.js'
 
 const write = (file_path, content = 'x\n') => call('Write', { file_path, content })
@@ -51,6 +52,28 @@ test("a stopped member's work stalls its run, and only warns the next goal", asy
   const next = await project.up('Something else')
   expect(next, next.reason).toMatchObject(DONE)
   expect(JSON.stringify(next.events)).toContain('ann has work from an earlier goal')
+})
+
+test("a failed member's work is named, with the command that shows it", async () => {
+  const project = await inRepo({}, { ann: [write('half'), refuse(400, 'Bad request')] })
+
+  const result = await project.up()
+
+  expect(result).toMatchObject({ status: 'failed' })
+  expect(JSON.stringify(result.events)).toContain('did not land. `swarm diff ann` shows it')
+  expect((await project.swarm('diff', 'ann')).stdout).toContain('+++ b/half')
+})
+
+test('diff and merge say so when no member has had a worktree', async () => {
+  const project = await createProject({ members: [{ name: 'ann', prompt: 'Go' }] })
+  project.commit()
+  await project.up()
+
+  for (const verb of ['diff', 'merge'])
+    expect(await project.swarm(verb)).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining('none of its members has worked in a worktree'),
+    })
 })
 
 test('the work of a removed member stalls the run until the user drops it', async () => {
