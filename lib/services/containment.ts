@@ -1,0 +1,25 @@
+import type { Inspection, MemberSpec, Service } from '../../core/index.js'
+
+export interface Containment {
+  /** Whether the member's commands run in the sandbox. */
+  covers(member: MemberSpec): boolean
+  /** Whether they also run unasked there, so that what they change must be judged before it lands. */
+  autoAllows(member: MemberSpec): boolean
+}
+
+/** Provided by the sandbox. */
+export const containment: Service<Containment> = { name: 'sandbox' }
+
+export interface DeniedReads {
+  /** Whether any rule denies a read. */
+  any(): boolean
+  has(path: string, member: MemberSpec): boolean
+}
+
+/** The files that `Read` rules protect, which the sandbox hides from commands. */
+export const deniedReads: Service<DeniedReads> = { name: 'permission-rules/denied-reads' }
+
+/** The fact that the sandbox adds to a call that it contains under `autoAllow`. */
+export const CONTAINED = 'contained'
+
+export const isContained = ({ facts }: Pick<Inspection, 'facts'>): boolean => facts?.[CONTAINED] === true
