@@ -15,6 +15,9 @@ export interface RuleSet {
   matchesPath: PathMatcher
 }
 
+const applies = (rule: Rule, { toolName, input }: PermissionRequest): boolean =>
+  !rule.unsandboxed || (toolName === 'Bash' && input.unsandboxed === true)
+
 export function denyByRule(rules: RuleSet, request: PermissionRequest): Verdict | undefined {
   const rule = rules.deny.find((each) => restricts(rules, each, request))?.text
   return rule ? { behavior: 'deny', rule, reason: `The rule ${rule} denies it.` } : undefined
@@ -29,7 +32,9 @@ export function askByRule(rules: RuleSet, request: PermissionRequest): Verdict |
 export function askIfRuleMayMatch({ deny, ask }: RuleSet, request: PermissionRequest): Verdict | undefined {
   const open = lineOf(request)?.parts.filter(({ unknown }) => unknown.length > 0) ?? []
   if (open.length === 0) return undefined
-  const rule = [...deny, ...ask].find((each) => open.some((part) => restrictsPart(each, part)))?.text
+  const rule = [...deny, ...ask].find(
+    (each) => applies(each, request) && open.some((part) => restrictsPart(each, part)),
+  )?.text
   return rule ? { behavior: 'ask', rule, reason: `Once its words are known, it may match ${rule}.` } : undefined
 }
 
@@ -44,12 +49,13 @@ export function uncovered(rules: Rule[], request: PermissionRequest): Part[] {
     (part.harmless &&
       within(read, [...part.names, ...part.searches.map(({ folder }) => folder)]) &&
       (part.names.length > 0 || within(read, [request.cwd]))) ||
-    rules.some((rule) => allowsPart(rule, part))
+    rules.some((rule) => applies(rule, request) && allowsPart(rule, part))
   return lineOf(request)?.parts.filter((part) => !isFine(part)) ?? []
 }
 
 /** The rules that together allow a call, as text. */
-export function allowedBy({ matchesPath }: RuleSet, rules: Rule[], request: PermissionRequest): string | undefined {
+export function allowedBy({ matchesPath }: RuleSet, given: Rule[], request: PermissionRequest): string | undefined {
+  const rules = given.filter((rule) => applies(rule, request))
   const { access, paths, roots } = request
   const whole = rules.find((rule) => matchesWhole(rule, request))
   if (whole) return whole.text
@@ -74,6 +80,7 @@ function matchesWhole(rule: Rule, { toolName, access, input }: PermissionRequest
     return rule.host.startsWith('*.') ? host.endsWith(rule.host.slice(1)) : host === rule.host
   }
   if (rule.kind !== 'tool') return false
+  if (rule.unsandboxed) return true
   const { text } = rule
   const isServer = text.startsWith('mcp__') && toolName.startsWith(`${text.replace(/__\*$/, '')}__`)
   return (
@@ -82,6 +89,7 @@ function matchesWhole(rule: Rule, { toolName, access, input }: PermissionRequest
 }
 
 function restricts({ matchesPath, swarm }: RuleSet, rule: Rule, request: PermissionRequest): boolean {
+  if (!applies(rule, request)) return false
   if (matchesWhole(rule, request)) return true
   const parts = lineOf(request)?.parts
   if (rule.kind === 'command') return parts?.some((part) => restrictsPart(rule, part) === 'yes') ?? false

@@ -12,7 +12,8 @@ export interface PermissionRulesOptions {
   deny?: string[]
 }
 
-export type Rule = { text: string } & (
+/** A rule with `unsandboxed` applies only to a Bash call that asks to leave the sandbox. */
+export type Rule = { text: string; unsandboxed?: boolean } & (
   | { kind: 'tool' }
   | { kind: 'path'; access: 'read' | 'edit'; glob: string }
   | { kind: 'domain'; tool: string; host: string }
@@ -30,12 +31,14 @@ export function parseRule(given: string): Rule {
   const refuse = (why: string): never => {
     throw new Error(`${JSON.stringify(given)} is not a rule. ${why}`)
   }
-  if (tool && inner === undefined) return { text, kind: 'tool' }
+  const unsandboxed = tool === 'Unsandboxed'
+  if (tool && inner === undefined) return { text, unsandboxed, kind: 'tool' }
   const body = inner?.trim()
   if (!body || body === '*') return refuse(`Rules look like ${EXAMPLES}.`)
-  if (tool === 'Bash')
+  if (tool === 'Bash' || unsandboxed)
     return {
       text,
+      unsandboxed,
       kind: 'command',
       ...(parseCommand(body) ??
         refuse('Write one command, as in "Bash(npm test)", or its start, as in "Bash(npm test:*)".')),
