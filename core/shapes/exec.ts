@@ -24,6 +24,8 @@ export interface ExecRequest {
   waitMs?: number
   /** Skips `onExec`. Only for a plugin's own fixed commands, never for what a model or a repo can shape. */
   trusted?: boolean
+  /** Tells `onExec` taps that the policy has let this command out of the sandbox. */
+  unsandboxed?: boolean
   /** Ends the program and its children. */
   signal?: AbortSignal
 }
@@ -55,6 +57,7 @@ export const execParams = z.object({
   background: z.boolean().optional(),
   waitMs: z.number().positive().optional(),
   trusted: z.boolean().optional(),
+  unsandboxed: z.boolean().optional(),
 })
 true satisfies Same<z.output<typeof execParams>, Omit<ExecRequest, 'signal'>>
 

@@ -23,3 +23,8 @@ export const deniedReads: Service<DeniedReads> = { name: 'permission-rules/denie
 export const CONTAINED = 'contained'
 
 export const isContained = ({ facts }: Pick<Inspection, 'facts'>): boolean => facts?.[CONTAINED] === true
+
+/** The fact that the sandbox adds to `Bash { unsandboxed: true }` from a member that it covers. */
+export const UNSANDBOXED = 'unsandboxed'
+
+export const leavesSandbox = ({ facts }: Pick<Inspection, 'facts'>): boolean => facts?.[UNSANDBOXED] === true

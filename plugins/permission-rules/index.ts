@@ -1,4 +1,5 @@
 import { type MemberSpec, type Plugin, type Service, type Swarm } from '../../core/index.js'
+import { deniedReads } from '../../lib/services/containment.js'
 import { alwaysRules, keepAlwaysRules, narrowestRules } from './always.js'
 import { inspectLine, inspectSearch } from './inspect.js'
 import { judge, type Policy } from './judge.js'
@@ -48,6 +49,7 @@ function install(swarm: Swarm): Policy {
     hidden().some((glob) => policy.matchesPath(glob, path, roots, true))
   swarm.provide(sharedPolicy, policy)
   swarm.provide(alwaysRules, kept)
+  swarm.provide(deniedReads, { any: () => hidden().length > 0, has: isHidden })
   // A rule for an MCP tool can be tried by name, with no server running.
   swarm.tools.expect((name) => /^mcp__[\w-]+__[\w-]+$/.test(name))
 

@@ -1,4 +1,5 @@
 import type { PermissionRequest, Verdict } from '../../core/index.js'
+import { leavesSandbox } from '../../lib/services/containment.js'
 import { lineOf } from './inspect.js'
 import { allowedBy, askByRule, askIfRuleMayMatch, denyByRule, uncovered, within, type RuleSet } from './match.js'
 import { protectedTarget } from './protected.js'
@@ -31,6 +32,7 @@ export function judge(policy: Policy, request: PermissionRequest): Verdict | und
 
   const question = askByRule(policy, request) ?? askIfUnsafe(policy, request) ?? askIfRuleMayMatch(policy, request)
   if (question) return question
+  if (leavesSandbox(request)) return { behavior: 'ask', rule: 'sandbox', reason: 'It would run outside the sandbox.' }
   if (isRead)
     return {
       behavior: 'allow',

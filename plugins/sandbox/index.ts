@@ -1,35 +1,30 @@
 import { randomUUID } from 'node:crypto'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import * as z from 'zod'
-import { options, parseOptions, SwarmError, type MemberSpec, type Plugin, type Service } from '../../core/index.js'
+import { SwarmError, type MemberSpec, type Plugin } from '../../core/index.js'
+import { containment, type Containment } from '../../lib/services/containment.js'
+import { mark } from './mark.js'
 import { memberSandbox, type Contain } from './member.js'
+import { parseSettings, type SandboxOptions } from './options.js'
 import { probe } from './probe.js'
 
-const domain = z
-  .string()
-  .regex(/^(\*\.(?=[\w-]+\.))?[\w-]+(\.[\w-]+)*(:\d{1,5})?$/, {
-    error: ({ input }) => `"${input}" is not a domain. Write "example.com", "*.example.com" or "example.com:443".`,
-  })
-
-const applied: Service<true> = { name: 'sandbox' }
+export type { SandboxOptions }
 
 const INSTRUCTIONS =
   'Your commands run in a sandbox. They write only in your workspace and $TMPDIR, not in /tmp, and may wait for a person when they connect to a new host. Each has its own localhost and its processes end with it, so start a server and its client in one command.'
 
 /** Runs members' commands where they can change only their workspace, and connect only to approved hosts. */
-export const sandbox = (given: { allowDomains?: string[]; except?: string[] } = {}): Plugin => ({
+export const sandbox = (given: SandboxOptions = {}): Plugin => ({
   name: 'sandbox',
   apply(swarm) {
     // Combined, one's `except` or `allowDomains` would quietly loosen the other.
-    if (swarm.use(applied))
+    if (swarm.use(containment))
       throw new SwarmError('CONFIG', 'sandbox() is listed twice. Keep one, with all your `allowDomains` and `except`.')
-    swarm.provide(applied, true)
-    // Only declared names: otherwise the lead could spawn a teammate under a free one, and it would run uncontained.
-    const declared = z.enum(swarm.config.members.map(({ name }) => name))
-    const schema = options({ allowDomains: z.array(domain).default([]), except: z.array(declared).default([]) })
-    const { allowDomains, except } = parseOptions('sandbox', schema, given)
-    const covers = ({ name }: MemberSpec): boolean => !except.includes(name)
+    const settings = parseSettings(swarm, given)
+    const covers = ({ name }: MemberSpec): boolean => !settings.except.includes(name)
+    const box: Containment = { covers, autoAllows: (member) => settings.autoAllow && covers(member) }
+    swarm.provide(containment, box)
+    swarm.hooks.onInspect.tap('sandbox', (call, member) => mark(box, call, member))
 
     swarm.instructions.add((spec) => (covers(spec) ? INSTRUCTIONS : undefined))
     swarm.hooks.onSpawn.tap('sandbox', (spec) => {
@@ -55,9 +50,9 @@ export const sandbox = (given: { allowDomains?: string[]; except?: string[] } = 
 
     // A member's signal is the same for as long as it runs, and new when it starts again.
     const running = new WeakMap<AbortSignal, Contain>()
-    swarm.hooks.onExec.tap('sandbox', (command, { member, ...life }) => {
-      if (swarm.options.virtual || !covers(member.spec)) return
-      const contain = running.get(member.signal) ?? memberSandbox(swarm, member, allowDomains)
+    swarm.hooks.onExec.tap('sandbox', (command, { member, unsandboxed, ...life }) => {
+      if (swarm.options.virtual || unsandboxed || !covers(member.spec)) return
+      const contain = running.get(member.signal) ?? memberSandbox(swarm, member, settings.allowDomains)
       running.set(member.signal, contain)
       return contain(command, life)
     })

@@ -10,6 +10,7 @@ const input = z.object({
   command: z.string().min(1).describe('A shell line, such as: npm test'),
   timeout: z.number().positive().max(MAX_TIMEOUT_MS).optional().describe('Milliseconds. Default 120000'),
   background: z.boolean().optional().describe('Only for servers and watchers: leaves it running, and writes to a log'),
+  unsandboxed: z.boolean().optional().describe('Only after a sandbox blocked it: runs outside, if a person agrees'),
 })
 
 // Nobody is there to answer a prompt, page or edit.
@@ -29,11 +30,12 @@ export const bashTool: Tool<z.infer<typeof input>> = {
   input,
   side: 'runtime',
   describe: ({ command }) => command,
-  async run({ command, timeout = DEFAULT_TIMEOUT_MS, background }, { exec, signal }) {
+  async run({ command, timeout = DEFAULT_TIMEOUT_MS, background, unsandboxed }, { exec, signal }) {
     const how = background ? { background, waitMs: START_MS } : { timeoutMs: timeout, signal }
     const { exitCode, output, timedOut, logPath } = await exec({
       argv: ['bash', '-c', command],
       env: UNATTENDED,
+      unsandboxed,
       ...how,
     })
     if (logPath) return `Started. It ends when you stop. Its output goes to ${logPath}`
