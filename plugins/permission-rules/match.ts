@@ -1,10 +1,11 @@
 import { resolve } from 'node:path'
 import { isInside, type PermissionRequest, type Swarm, type Verdict } from '../../core/index.js'
 import { lineOf } from './inspect.js'
-import { allowsPart, restrictsPart } from './match-command.js'
+import { allowsPart, restrictsLine, restrictsPart } from './match-command.js'
 import type { PathMatcher } from './match-path.js'
 import { hostOf, type Rule } from './rule.js'
 import type { Part } from './shell/command.js'
+import { fits } from './wildcard.js'
 
 /** Parsed rules, and what it takes to match them. */
 export interface RuleSet {
@@ -29,11 +30,13 @@ export function askByRule(rules: RuleSet, request: PermissionRequest): Verdict |
 }
 
 /** Asks about a line such as `git $VERB`, which a deny or ask rule may match once it runs. */
-export function askIfRuleMayMatch({ deny, ask }: RuleSet, request: PermissionRequest): Verdict | undefined {
+export function askIfRuleMayMatch({ deny, ask, swarm }: RuleSet, request: PermissionRequest): Verdict | undefined {
   const open = lineOf(request)?.parts.filter(({ unknown }) => unknown.length > 0) ?? []
   if (open.length === 0) return undefined
+  const place = { cwd: request.cwd, home: swarm.system.env.HOME }
   const rule = [...deny, ...ask].find(
-    (each) => applies(each, request) && open.some((part) => restrictsPart(each, part)),
+    (each) =>
+      applies(each, request) && each.kind === 'command' && open.some((part) => restrictsPart(each, part, place)),
   )?.text
   return rule ? { behavior: 'ask', rule, reason: `Once its words are known, it may match ${rule}.` } : undefined
 }
@@ -55,7 +58,7 @@ export function uncovered(rules: Rule[], request: PermissionRequest): Part[] {
 
 /** The rules that together allow a call, as text. */
 export function allowedBy({ matchesPath }: RuleSet, given: Rule[], request: PermissionRequest): string | undefined {
-  const rules = given.filter((rule) => applies(rule, request))
+  const rules = given.filter((rule) => applies(rule, request) && !(rule.kind === 'tool' && rule.hasPattern))
   const { access, paths, roots } = request
   const whole = rules.find((rule) => matchesWhole(rule, request))
   if (whole) return whole.text
@@ -65,7 +68,11 @@ export function allowedBy({ matchesPath }: RuleSet, given: Rule[], request: Perm
     ? line.parts.flatMap((part) => (part.wrapped ? [] : (rules.find((rule) => allowsPart(rule, part)) ?? [])))
     : paths.map((path) =>
         rules.find(
-          (rule) => rule.kind === 'path' && rule.access === access && matchesPath(rule.glob, path, roots, false),
+          (rule) =>
+            rule.kind === 'path' &&
+            rule.access === access &&
+            (rule.only ?? request.toolName) === request.toolName &&
+            matchesPath(rule.glob, path, roots, false),
         ),
       )
   return used.length > 0 && used.every(Boolean) ? [...new Set(used.map((rule) => rule?.text))].join(', ') : undefined
@@ -81,21 +88,23 @@ function matchesWhole(rule: Rule, { toolName, access, input }: PermissionRequest
   }
   if (rule.kind !== 'tool') return false
   if (rule.unsandboxed) return true
-  const { text } = rule
-  const isServer = text.startsWith('mcp__') && toolName.startsWith(`${text.replace(/__\*$/, '')}__`)
-  return (
-    text === toolName || isServer || (text === 'Edit' && access === 'edit') || (text === 'Read' && access === 'read')
-  )
+  const { tool } = rule
+  const isMcp = tool.startsWith('mcp__') && (toolName.startsWith(`${tool}__`) || fits(tool.split('*'), toolName))
+  return tool === toolName || isMcp || (tool === 'Edit' && access === 'edit') || (tool === 'Read' && access === 'read')
 }
 
 function restricts({ matchesPath, swarm }: RuleSet, rule: Rule, request: PermissionRequest): boolean {
   if (!applies(rule, request)) return false
   if (matchesWhole(rule, request)) return true
   const parts = lineOf(request)?.parts
-  if (rule.kind === 'command') return parts?.some((part) => restrictsPart(rule, part) === 'yes') ?? false
-  if (rule.kind === 'tool' && parts && (rule.text === 'Read' || rule.text === 'Edit'))
+  if (rule.kind === 'command')
+    return (
+      parts !== undefined &&
+      restrictsLine(rule, String(request.input.command), parts, { cwd: request.cwd, home: swarm.system.env.HOME })
+    )
+  if (rule.kind === 'tool' && parts && (rule.tool === 'Read' || rule.tool === 'Edit'))
     return parts.some(({ harmless, names, searches, writes }) =>
-      rule.text === 'Edit' ? writes.length : harmless && names.length + searches.length,
+      rule.tool === 'Edit' ? writes.length : harmless && names.length + searches.length,
     )
   if (rule.kind !== 'path') return false
   const { access, input, cwd, roots } = request

@@ -99,8 +99,8 @@ test.each([
 })
 
 test('a bad rule is refused when it is compiled', async () => {
-  await expect(async () => testTeam({ plugins: [own({ deny: ['Write(db)'] })] })).rejects.toThrow(
-    /compileRules.*Edit\(db\)/s,
+  await expect(async () => testTeam({ plugins: [own({ deny: ['Edit(!db)'] })] })).rejects.toThrow(
+    /compileRules.*Edit\(!db\)/s,
   )
 })
 

@@ -1,8 +1,8 @@
-import { parse } from 'unbash'
 import * as z from 'zod'
 import { messageOf, options, parseOptions } from '../../core/index.js'
+import { parseCommand, type CommandPattern, type Reading } from './rule-command.js'
 
-/** Rules such as `Bash(npm test:*)`, `Read(.env*)`, `Edit(src/**)`, `WebFetch(domain:example.com)` or a tool's name. */
+/** Rules such as `Bash(npm test:*)`, `Bash(git * main)`, `Read(.env*)`, `Edit(src/**)`, `WebFetch(domain:example.com)` or a tool's name. */
 export interface PermissionRulesOptions {
   /** Calls that run unasked. A shell line needs a rule for each of its commands that does more than read. */
   allow?: string[]
@@ -14,82 +14,83 @@ export interface PermissionRulesOptions {
 
 /** A rule with `unsandboxed` applies only to a Bash call that asks to leave the sandbox. */
 export type Rule = { text: string; unsandboxed?: boolean } & (
-  | { kind: 'tool' }
-  | { kind: 'path'; access: 'read' | 'edit'; glob: string }
+  | /** `hasPattern` is set if it has brackets that mean nothing for this tool. */
+    { kind: 'tool'; tool: string; hasPattern?: boolean }
+    /** With `only`, it allows no other tool. */
+  | { kind: 'path'; access: 'read' | 'edit'; glob: string; only?: string }
   | { kind: 'domain'; tool: string; host: string }
-  /** `words` is absent if the rule is more than one plain command. It then matches only that whole line. */
-  | { kind: 'command'; line?: string; words?: string[]; isPrefix: boolean }
+  | ({ kind: 'command' } & CommandPattern)
 )
 
 const EXAMPLES =
   '"Bash(npm test:*)", "Bash(git status)", "Read(.env*)", "Edit(src/**)", "WebFetch(domain:example.com)" or a tool\'s name'
-const MAX_GLOB_CHARS = 4096
+const MAX_PATTERN_CHARS = 4096
+const ACCESS = new Map<string, 'read' | 'edit'>([
+  ['Read', 'read'],
+  ['Glob', 'read'],
+  ['Grep', 'read'],
+  ['Edit', 'edit'],
+  ['Write', 'edit'],
+  ['MultiEdit', 'edit'],
+])
 
-export function parseRule(given: string): Rule {
+/** A rule as "always" stores it. It was made from a call, so a `*` in its command is the shell's and no wildcard. */
+export const parseRule = (given: string): Rule => readRule(given, 'literal')
+
+function readRule(given: string, reading: Reading): Rule {
   const text = given.trim()
-  const [, tool, inner] = /^([\w-]+(?:__\*)?)(?:\((.*)\))?$/s.exec(text) ?? []
-  const refuse = (why: string): never => {
+  const [, tool, inner] = /^(mcp__[\w*-]+|[\w-]+)(?:\((.*)\))?$/s.exec(text) ?? []
+  const refuse = (why = `Rules look like ${EXAMPLES}.`): never => {
     throw new Error(`${JSON.stringify(given)} is not a rule. ${why}`)
   }
-  const unsandboxed = tool === 'Unsandboxed'
-  if (tool && inner === undefined) return { text, unsandboxed, kind: 'tool' }
   const body = inner?.trim()
-  if (!body || body === '*') return refuse(`Rules look like ${EXAMPLES}.`)
+  const isWritten = reading !== 'literal'
+  if (!tool || body === '' || (body === '*' && !isWritten)) return refuse()
+  if (reading !== 'wide' && /^mcp__(?![^*]+__)[^*]*\*/.test(tool))
+    return refuse('An allow rule names its server, as in "mcp__github__*".')
+  const unsandboxed = tool === 'Unsandboxed'
+  if (body === undefined || body === '*')
+    return { text, unsandboxed, kind: 'tool', tool: tool === 'MultiEdit' ? 'Edit' : tool }
+  if (isWritten && body.length > MAX_PATTERN_CHARS && body.includes('*'))
+    return refuse(`A pattern may have ${MAX_PATTERN_CHARS} characters.`)
   if (tool === 'Bash' || unsandboxed)
     return {
       text,
       unsandboxed,
       kind: 'command',
-      ...(parseCommand(body) ??
+      ...(parseCommand(body, reading) ??
         refuse('Write one command, as in "Bash(npm test)", or its start, as in "Bash(npm test:*)".')),
     }
-  if ((tool === 'Read' || tool === 'Edit') && body.length <= MAX_GLOB_CHARS && !body.startsWith('!'))
-    return { text, kind: 'path', access: tool === 'Read' ? 'read' : 'edit', glob: body }
+  const access = ACCESS.get(tool)
+  if (access) {
+    if (body.length > MAX_PATTERN_CHARS || body.startsWith('!')) return refuse()
+    const only = reading !== 'wide' && (tool === 'Glob' || tool === 'Grep') ? tool : undefined
+    return { text, kind: 'path', access, glob: body.replaceAll(/\/{2,}/g, '/'), only }
+  }
   if (tool === 'WebFetch' || tool === 'Network') {
+    if (isWritten && body === 'domain:*') return { text, kind: 'tool', tool }
     const [, star = '', host = ''] = /^domain:(\*\.)?([^\s/:*@?#]+|\[[\da-f:]+\])$/i.exec(body) ?? []
     if (!host || !URL.canParse(`http://${host}`))
       return refuse(`Write "${tool}(domain:example.com)", or "${tool}(domain:*.example.com)".`)
     return { text, kind: 'domain', tool, host: star + hostOf(`http://${host}`) }
   }
-  if (tool === 'Write') return refuse(`"Edit(${body})" covers Write.`)
-  return refuse(tool === 'Grep' || tool === 'Glob' ? `"Read(${body})" covers ${tool}.` : `Rules look like ${EXAMPLES}.`)
+  return isWritten ? { text, kind: 'tool', tool, hasPattern: true } : refuse()
 }
 
 export const hostOf = (url: string): string => (URL.canParse(url) ? new URL(url).hostname.replace(/\.$/, '') : '')
 
-function parseCommand(body: string): { line?: string; words?: string[]; isPrefix: boolean } | undefined {
-  const isPrefix = body.endsWith(':*')
-  const line = isPrefix ? body.slice(0, -2) : body
-  const { errors, commands } = parse(line)
-  const [first] = commands
-  if (errors?.length || !first) return undefined
-  const node = commands.length === 1 && !first.background ? first.command : undefined
-  const words =
-    node?.type === 'Command' && node.name && node.redirects.length === 0
-      ? [...node.prefix, node.name, ...node.args].map((word) =>
-          word.type === 'Word' ? word.value : line.slice(word.pos, word.end),
-        )
-      : undefined
-  return isPrefix ? words && { words, isPrefix } : { line, words, isPrefix }
-}
+/** Claude Code starts `/a` at the project, and `//a` at the machine's root. A restriction on `/a`, or on `//a.txt`, holds for both. */
+const fromBothRoots = (rule: Rule): Rule[] =>
+  rule.kind === 'path' && /^\w+\(\s*(\/[^/]|\/\/[^/]*\.[^/]*$)/.test(rule.text)
+    ? [rule, { ...rule, glob: `.${rule.glob}` }]
+    : [rule]
 
-/** A list of rules. In one that restricts, a `*` that was meant as a wildcard would silently restrict nothing. */
-const ruleList = (restricts: boolean): z.ZodDefault<z.ZodType<Rule[], string[]>> =>
+const ruleList = (reading: Reading): z.ZodType<Rule[], string[] | undefined> =>
   z
     .array(
       z.string().transform((text, context) => {
         try {
-          const rule = parseRule(text)
-          if (
-            restricts &&
-            rule.kind === 'command' &&
-            /[\w ]\*$/.test(rule.line ?? '') &&
-            !/\.\w*\*$/.test(rule.line ?? '')
-          )
-            throw new Error(
-              `In ${JSON.stringify(text)} the * is no wildcard. Write "Bash(${rule.line?.slice(0, -1).trim()}:*)".`,
-            )
-          return rule
+          return readRule(text, reading)
         } catch (error) {
           context.addIssue({ code: 'custom', message: messageOf(error) })
           return z.NEVER
@@ -97,8 +98,9 @@ const ruleList = (restricts: boolean): z.ZodDefault<z.ZodType<Rule[], string[]>>
       }),
     )
     .default([])
+    .transform((rules) => (reading === 'wide' ? rules.flatMap(fromBothRoots) : rules))
 
-const schema = options({ allow: ruleList(false), ask: ruleList(true), deny: ruleList(true) })
+const schema = options({ allow: ruleList('narrow'), ask: ruleList('wide'), deny: ruleList('wide') })
 
 /** `caller` is the function that an error names. */
 export const parseRules = (caller: string, given: PermissionRulesOptions): Record<'allow' | 'ask' | 'deny', Rule[]> =>

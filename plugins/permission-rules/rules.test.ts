@@ -68,10 +68,9 @@ test('Grep and Glob leave out denied files', async () => {
 
 test.each([
   [{ allow: ['Bash(npm test'] }, 'Bash(npm test:*)'],
-  [{ allow: ['Write(a)'] }, 'Edit(a)'],
   [{ allow: ['Bash(a && b:*)'] }, 'Write one command'],
   [{ allow: ['WebFetch(https://example.com)'] }, 'WebFetch(domain:example.com)'],
-  [{ deny: ['Bash(git push *)'] }, 'Bash(git push:*)'],
+  [{ allow: ['mcp__*'] }, 'mcp__github__*'],
 ])('%j is a config error that shows a right rule', (rules, shown) => expect(teamWith(rules)).rejects.toThrow(shown))
 
 test('any text is a rule or is refused as none', () =>
