@@ -52,9 +52,10 @@ export const deciderOf = ({ plugin, answer }: Answered<Verdict>): string =>
 export async function decide(host: PolicyHost, request: PermissionRequest): Promise<Decision> {
   const answers = await collectAnswers(host.hooks.onPermissionRequest, deepFreeze(request))
   for (const behavior of ['deny', 'ask', 'allow'] as const) {
-    const winner = answers.find(({ answer }) => answer.behavior === behavior)
-    if (!winner) continue
-    return { behavior, decidedBy: deciderOf(winner), reason: winner.answer.reason }
+    const given = answers.filter(({ answer }) => answer.behavior === behavior)
+    const winner = given.find(({ answer }) => behavior !== 'ask' || !answer.grantable)
+    if (winner) return { behavior, decidedBy: deciderOf(winner), reason: winner.answer.reason }
+    if (given[0]) return { behavior, decidedBy: NOBODY, reason: given[0].answer.reason }
   }
   if (needsNoPermission(host, request))
     return { behavior: 'allow', decidedBy: 'access: none', reason: `${request.toolName} needs no permission.` }

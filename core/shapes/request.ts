@@ -100,6 +100,8 @@ export interface Verdict {
   reason?: string
   /** Which of the plugin's rules it went by. */
   rule?: string
+  /** On an `ask`: a grant would settle it, so "always" is offered unless another plugin asks too. It still beats an `allow`. */
+  grantable?: boolean
 }
 
 /** The outcome of a request. */
@@ -173,7 +175,12 @@ true satisfies Same<z.output<typeof permissionRequest>, PermissionRequest>
 
 const behavior = z.enum(['allow', 'ask', 'deny'])
 
-export const verdict = z.strictObject({ behavior, reason: z.string().optional(), rule: z.string().optional() })
+export const verdict = z.strictObject({
+  behavior,
+  reason: z.string().optional(),
+  rule: z.string().optional(),
+  grantable: z.boolean().optional(),
+})
 true satisfies Same<z.output<typeof verdict>, Verdict>
 
 export const decision = z.object({

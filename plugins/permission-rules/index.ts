@@ -1,6 +1,7 @@
 import { type MemberSpec, type Plugin, type Service, type Swarm } from '../../core/index.js'
-import { deniedReads } from '../../lib/services/containment.js'
+import { containment, deniedReads, leavesSandbox } from '../../lib/services/containment.js'
 import { alwaysRules, keepAlwaysRules, narrowestRules } from './always.js'
+import { whyNotEnough } from './contained.js'
 import { inspectLine, inspectSearch } from './inspect.js'
 import { judge, type Policy } from './judge.js'
 import { askByRule, denyByRule, uncovered, type RuleSet } from './match.js'
@@ -35,21 +36,28 @@ function restrictFreeTools(rules: RuleSet): void {
   )
 }
 
+const readGlobs = (rules: Rule[]): string[] =>
+  rules.flatMap((rule) => (rule.kind === 'path' && rule.access === 'read' ? rule.glob : []))
+
 function install(swarm: Swarm): Policy {
   const kept = keepAlwaysRules(swarm)
   const always: Policy['always'] = () => kept.list().map(({ rule }) => parseRule(rule))
   const policy: Policy = { swarm, allow: [], ask: [], deny: [], always, matchesPath: createPathMatcher(swarm) }
   let globs: string[] | undefined
-  const hidden = (): string[] =>
-    (globs ??= [...policy.deny, ...policy.ask].flatMap((rule) =>
-      rule.kind === 'path' && rule.access === 'read' ? rule.glob : [],
-    ))
+  const hidden = (): string[] => (globs ??= readGlobs([...policy.deny, ...policy.ask]))
   // A program such as `grep -r` can't leave files out, so its folders are checked for any that a rule protects.
   const isHidden = (path: string, { roots }: MemberSpec): boolean =>
     hidden().some((glob) => policy.matchesPath(glob, path, roots, true))
   swarm.provide(sharedPolicy, policy)
   swarm.provide(alwaysRules, kept)
-  swarm.provide(deniedReads, { any: () => hidden().length > 0, has: isHidden })
+  swarm.provide(deniedReads, {
+    any: () => hidden().length > 0,
+    // Where commands are asked about, a person's yes to an `ask` rule must let the command read the file.
+    has: (path, member) =>
+      swarm.use(containment)?.autoAllows(member)
+        ? isHidden(path, member)
+        : readGlobs(policy.deny).some((glob) => policy.matchesPath(glob, path, member.roots, true)),
+  })
   // A rule for an MCP tool can be tried by name, with no server running.
   swarm.tools.expect((name) => /^mcp__[\w-]+__[\w-]+$/.test(name))
 
@@ -62,7 +70,9 @@ function install(swarm: Swarm): Policy {
   swarm.hooks.onAsk.tap(NAME, async (question, request) => {
     if (question.askedBy) return undefined
     const parts = [...new Set(uncovered([...policy.allow, ...always()], request).map(({ text }) => text.slice(0, 200)))]
-    const reason = parts.length > 0 ? `No rule covers: ${parts.slice(0, 5).join('; ')}` : question.reason
+    const lacking =
+      parts.length > 0 && !leavesSandbox(request) ? `No rule covers: ${parts.slice(0, 5).join('; ')}` : undefined
+    const reason = whyNotEnough(policy, request) ?? lacking ?? question.reason
     return { ...question, reason, rules: await narrowestRules(swarm, request) }
   })
   return policy

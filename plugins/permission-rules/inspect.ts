@@ -1,5 +1,7 @@
 import { resolve } from 'node:path'
 import type { Inspection, MemberSpec, Swarm } from '../../core/index.js'
+import { containment } from '../../lib/services/containment.js'
+import { findDiscard } from './discards.js'
 import { readLine, type Line } from './shell/line.js'
 import { findHazard } from './shell/searches.js'
 
@@ -8,6 +10,8 @@ const KEY = 'permission-rules'
 export interface InspectedLine extends Line {
   /** A denied file that one of its searches would read. */
   finds?: string
+  /** Its first command that deletes or discards files. Only looked for where commands run unasked. */
+  discard?: string
 }
 
 export const lineOf = ({ facts }: Pick<Inspection, 'facts'>): InspectedLine | undefined =>
@@ -15,16 +19,18 @@ export const lineOf = ({ facts }: Pick<Inspection, 'facts'>): InspectedLine | un
 
 /** Reads a shell line where the member runs, since only there can its paths be resolved. `isDenied` is absent if no rule denies a read. */
 export async function inspectLine(
-  { system: { fs, env } }: Swarm,
+  swarm: Swarm,
   call: Inspection,
   member: MemberSpec,
   isDenied?: (path: string) => boolean,
 ): Promise<Inspection> {
+  const { fs, env } = swarm.system
   const { command, cwd } = call.input
   const line: InspectedLine =
     typeof command === 'string'
       ? readLine(command, fs, typeof cwd === 'string' ? resolve(member.cwd, cwd) : member.cwd, env.HOME)
       : { parts: [], doubt: 'It names no command.' }
+  if (swarm.use(containment)?.autoAllows(member)) line.discard = findDiscard(fs, String(command), line, member)
   for (const part of line.parts) {
     for (const search of part.searches.filter(({ links }) => links || isDenied)) {
       const { denied, outside } = await findHazard(fs, search, member.roots.read, isDenied ?? (() => false))

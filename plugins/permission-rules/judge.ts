@@ -1,5 +1,6 @@
 import type { PermissionRequest, Verdict } from '../../core/index.js'
-import { leavesSandbox } from '../../lib/services/containment.js'
+import { isContained, leavesSandbox } from '../../lib/services/containment.js'
+import { askIfRuleIsSpelt, runsContained } from './contained.js'
 import { lineOf } from './inspect.js'
 import { allowedBy, askByRule, askIfRuleMayMatch, denyByRule, uncovered, within, type RuleSet } from './match.js'
 import { protectedTarget } from './protected.js'
@@ -21,7 +22,8 @@ export function judge(policy: Policy, request: PermissionRequest): Verdict | und
     ? !line.doubt && uncovered([], request).length === 0
     : access === 'read' && within(roots.read, paths)
   const allowing = isRead ? undefined : allowedBy(policy, policy.allow, request)
-  if (!isRead && (mode === 'plan' || (mode === 'readOnly' && (access === 'edit' || !allowing)))) {
+  const contained = runsContained(policy, request)
+  if (!isRead && !contained && (mode === 'plan' || (mode === 'readOnly' && (access === 'edit' || !allowing)))) {
     const next = mode === 'plan' ? ' Submit a plan first.' : ''
     return {
       behavior: 'deny',
@@ -30,9 +32,10 @@ export function judge(policy: Policy, request: PermissionRequest): Verdict | und
     }
   }
 
-  const question = askByRule(policy, request) ?? askIfUnsafe(policy, request) ?? askIfRuleMayMatch(policy, request)
+  const question =
+    askByRule(policy, request) ?? askIfUnsafe(policy, request, contained) ?? askIfRuleMayMatch(policy, request)
   if (question) return question
-  if (leavesSandbox(request)) return { behavior: 'ask', rule: 'sandbox', reason: 'It would run outside the sandbox.' }
+  if (leavesSandbox(request)) return judgeWayOut(policy, request)
   if (isRead)
     return {
       behavior: 'allow',
@@ -40,6 +43,7 @@ export function judge(policy: Policy, request: PermissionRequest): Verdict | und
       reason: 'It only reads inside the workspace.',
     }
   if (allowing) return { behavior: 'allow', rule: allowing }
+  if (contained) return { behavior: 'allow', rule: 'sandbox', reason: 'The sandbox contains it.' }
   // The sandbox is what makes bypassPermissions safe, so that mode does not open it.
   const isBypassed = mode === 'bypassPermissions' && kind !== 'sandbox_permission'
   if (isBypassed || (mode === 'acceptEdits' && access === 'edit' && paths.length > 0 && within(roots.write, paths)))
@@ -49,16 +53,36 @@ export function judge(policy: Policy, request: PermissionRequest): Verdict | und
   return remembered ? { behavior: 'allow', rule: `always ${remembered}` } : undefined
 }
 
+/** Only a person or an `Unsandboxed` rule lets a command out, so this asks even if another plugin allows the call. */
+function judgeWayOut(policy: Policy, request: PermissionRequest): Verdict {
+  const by = (rules: Rule[]): string | undefined =>
+    allowedBy(
+      policy,
+      rules.filter(({ unsandboxed }) => unsandboxed),
+      request,
+    )
+  const rule = by(policy.allow)
+  if (rule) return { behavior: 'allow', rule }
+  const remembered = by([...policy.allow, ...policy.always()])
+  if (remembered) return { behavior: 'allow', rule: `always ${remembered}` }
+  return {
+    behavior: 'ask',
+    grantable: true,
+    reason: 'It would run outside the sandbox, with your files, logins and network.',
+  }
+}
+
 /** Asks about what no rule or mode may allow. */
-function askIfUnsafe({ swarm }: Policy, request: PermissionRequest): Verdict | undefined {
+function askIfUnsafe(policy: Policy, request: PermissionRequest, contained: boolean): Verdict | undefined {
   const ask = (rule: string, reason: string): Verdict => ({ behavior: 'ask', rule, reason })
-  const target = protectedTarget(swarm, request)
+  const target = protectedTarget(policy.swarm, request)
   if (target)
     return ask('protected path', `It may change ${target}. The team's config and state, and .git, need a person.`)
   if (request.doubt) return ask('classifier', request.doubt)
+  if (contained) return askIfRuleIsSpelt(policy, request)
   const line = lineOf(request)
   if (line?.doubt) return ask('classifier', `The line can not be judged. ${line.doubt}`)
-  if (line?.finds)
+  if (line?.finds && !isContained(request))
     return ask('classifier', `It would read ${line.finds}, which a rule protects. The Grep tool leaves such files out.`)
   return undefined
 }

@@ -1,6 +1,7 @@
 import { basename, join, relative } from 'node:path'
 import { isInside, type PermissionRequest, type Swarm } from '../../core/index.js'
 import { fold, mayBeInside } from '../../lib/glob/index.js'
+import { isContained } from '../../lib/services/containment.js'
 import { lineOf } from './inspect.js'
 
 /** The first thing that a call may change among those that decide what members may do. */
@@ -25,12 +26,14 @@ export function protectedTarget(
   const isUsuallyRead = (path: string): boolean =>
     basename(path) === '.env' ||
     (isState(path) && read.some((folder) => isInside(home, folder) && isInside(folder, path)))
+  // The sandbox keeps it from these, and a worktree's copy of the config is judged when it lands.
+  const isGuarded = isContained(request)
   const holds = (tree: string): boolean => [home, root, ...write, ...configs].some((path) => mayBeInside(tree, path))
   for (const { writes, trees, names, wrapped } of parts) {
     const target =
       writes.find(isProtected) ??
       trees.find(holds) ??
-      (wrapped ? undefined : names.find((path) => isProtected(path) && !isUsuallyRead(path)))
+      (wrapped || isGuarded ? undefined : names.find((path) => isProtected(path) && !isUsuallyRead(path)))
     if (target) return target
   }
   return undefined

@@ -1,4 +1,5 @@
 import type { Plugin } from '../../core/index.js'
+import { plannedPaths } from '../../lib/services/planned-paths.js'
 import { keepApproved } from './approved.js'
 import { bind } from './bind.js'
 import { addReview } from './review.js'
@@ -13,6 +14,7 @@ export const plans = (): Plugin => ({
   name: 'plans',
   apply(swarm) {
     const approved = keepApproved(swarm)
+    swarm.provide(plannedPaths, { bind: (member) => Boolean(approved.of(member)?.paths.length) })
     addSubmit(swarm, approved)
     addReview(swarm)
     addSetMode(swarm)
