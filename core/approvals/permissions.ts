@@ -70,8 +70,8 @@ export async function explain(
 ): Promise<Question> {
   const askedBy = decidedBy === NOBODY ? undefined : decidedBy
   try {
-    const { rules, detail, ...told } = await callHook(host.hooks.onAsk, { reason, askedBy }, request)
-    return askedBy ? { reason, askedBy, detail } : { reason: told.reason, rules, detail }
+    const { rules, similarRules, detail, ...told } = await callHook(host.hooks.onAsk, { reason, askedBy }, request)
+    return askedBy ? { reason, askedBy, detail } : { reason: told.reason, rules, similarRules, detail }
   } catch (error) {
     host.emit({ type: 'notice', level: 'warning', text: messageOf(error) })
     return { reason, askedBy }

@@ -53,7 +53,7 @@ export interface CheckOptions {
 }
 
 /** `rules` are the `allow` rules that would spare the question. */
-export type CheckResult = Decision & { rules?: string[] }
+export type CheckResult = Decision & { rules?: string[]; similarRules?: string[] }
 
 /** A team as its files tell it, running or not. Reading it never executes the config. */
 export interface StoredTeam {

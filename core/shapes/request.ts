@@ -46,6 +46,8 @@ export interface Question {
   askedBy?: string
   /** The rules that "always" would add. Without any, "always" is not offered. */
   rules?: string[]
+  /** Wider rules that a person may add instead, such as `Bash(node --test:*)`: a program and its verb. */
+  similarRules?: string[]
   /** More to read, such as a diff or a plan. */
   detail?: string
 }
@@ -143,6 +145,7 @@ export const question = z.object({
   reason: z.string().optional(),
   askedBy: z.string().optional(),
   rules: z.array(z.string()).optional(),
+  similarRules: z.array(z.string()).optional(),
   detail: z.string().optional(),
 })
 true satisfies Same<z.output<typeof question>, Question>

@@ -69,8 +69,8 @@ async function dryRun(host: Host, draft: PermissionRequest): Promise<CheckResult
   const request = { ...draft, dryRun: true }
   const decision = await decide(host, request)
   if (decision.behavior !== 'ask') return decision
-  const { reason, rules } = await explain(host, request, decision)
-  return { ...decision, reason, rules }
+  const { reason, rules, similarRules } = await explain(host, request, decision)
+  return { ...decision, reason, rules, ...(similarRules && { similarRules }) }
 }
 
 const leadSpecs = new WeakMap<Host, Promise<MemberSpec>>()

@@ -1,9 +1,5 @@
-import { relative } from 'node:path'
 import * as z from 'zod'
-import { isInside, LEAD, SwarmError, type PermissionRequest, type Service, type Swarm } from '../../core/index.js'
-import { escapeGlob } from '../../lib/glob/index.js'
-import { findSecrets } from '../../lib/secrets/index.js'
-import { hostOf, parseRule } from './rule.js'
+import { LEAD, SwarmError, type Service, type Swarm } from '../../core/index.js'
 
 const entry = z.object({ rule: z.string(), by: z.string(), at: z.number(), revoked: z.boolean().optional() })
 
@@ -52,27 +48,4 @@ export function keepAlwaysRules(swarm: Swarm): AlwaysRules {
       log.append({ rule, by, at: Date.now(), revoked: true })
     },
   }
-}
-
-/** The narrowest rules that cover a call. None, if they would cover more than it shows or hold a credential. */
-export async function narrowestRules({ secrets }: Swarm, request: PermissionRequest): Promise<string[]> {
-  const rules = draftRules(request)
-  const text = [...rules, request.description].join('\n')
-  if (text.length > 10_000 || secrets.redact(text) !== text || (await findSecrets(text)).length > 0) return []
-  try {
-    return rules.map(parseRule).every((rule) => rule.kind !== 'command' || !rule.isPrefix) ? rules : []
-  } catch {
-    return []
-  }
-}
-
-function draftRules({ toolName, access, input, paths, roots }: PermissionRequest): string[] {
-  if (toolName === 'Bash') return input.cwd === undefined ? [`Bash(${String(input.command).trim()})`] : []
-  if (toolName === 'WebFetch') return [`WebFetch(domain:${hostOf(String(input.url))})`]
-  if (toolName === 'Network') return [`Network(domain:${String(input.host)})`]
-  if (access === 'other') return [toolName]
-  return paths.map((path) => {
-    const root = roots.write.find((folder) => isInside(folder, path))
-    return `${access === 'edit' ? 'Edit' : 'Read'}(${root ? `./${escapeGlob(relative(root, path))}` : escapeGlob(path)})`
-  })
 }

@@ -1,11 +1,12 @@
 import { type MemberSpec, type Plugin, type Service, type Swarm } from '../../core/index.js'
 import { containment, deniedReads, leavesSandbox } from '../../lib/services/containment.js'
-import { alwaysRules, keepAlwaysRules, narrowestRules } from './always.js'
+import { alwaysRules, keepAlwaysRules } from './always.js'
 import { whyNotEnough } from './contained.js'
 import { inspectLine, inspectSearch } from './inspect.js'
 import { judge, type Policy } from './judge.js'
 import { askByRule, denyByRule, uncovered, type RuleSet } from './match.js'
 import { createPathMatcher } from './match-path.js'
+import { offeredRules } from './offer.js'
 import { parseRule, parseRules, type PermissionRulesOptions, type Rule } from './rule.js'
 
 export { compileRules } from './compile.js'
@@ -73,7 +74,7 @@ function install(swarm: Swarm): Policy {
     const lacking =
       parts.length > 0 && !leavesSandbox(request) ? `No rule covers: ${parts.slice(0, 5).join('; ')}` : undefined
     const reason = whyNotEnough(policy, request) ?? lacking ?? question.reason
-    return { ...question, reason, rules: await narrowestRules(swarm, request) }
+    return { ...question, reason, ...(await offeredRules(swarm, [...policy.allow, ...always()], request)) }
   })
   return policy
 }
