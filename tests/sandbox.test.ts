@@ -68,7 +68,7 @@ test.for(['beside', 'inside'])('commands write only in the workspace, with the s
   expect(project.git('status', '--short')).toBe('')
 })
 
-test('a command cannot reach a Unix socket', async () => {
+test("a command cannot reach the host's Unix sockets", async () => {
   const project = await sandboxed({ scripts: { lead: [bash('socat - UNIX-CONNECT:../test.sock')] } })
   let connections = 0
   const server = createServer((socket) => {
@@ -80,7 +80,7 @@ test('a command cannot reach a Unix socket', async () => {
 
   await project.up('Go')
 
-  expect([connections, project.model.results('lead')[0]]).toEqual([0, expect.stringContaining('not permitted')])
+  expect([connections, project.model.results('lead')[0]]).toEqual([0, expect.stringMatching(/No such file|refused/)])
 })
 
 test('a member in a worktree reads git and its own output, and cannot change the project', async () => {

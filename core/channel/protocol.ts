@@ -68,6 +68,7 @@ export const hostMethods = {
   /** Runs a host tool, from the check of its input to its stored result. */
   call: { params: z.object({ callId: z.string() }), result: resultEntry },
   peek: { params: z.object({ from: z.int() }), result: z.object({ messages: z.array(message), next: z.int() }) },
+  mode: { params: none, result: memberSpec.shape.mode },
   take: { params: z.object({ id: z.string() }), result: z.boolean() },
 }
 export type HostMethods = typeof hostMethods

@@ -11,6 +11,8 @@ import type { Exec } from '../shapes/exec.js'
 /** A member, as seen from the process that runs it. `signal` aborts when it stops. */
 export interface MemberRuntime extends Lifetime {
   spec: MemberSpec
+  /** Its mode now. `spec.mode` is the one that it was given at first. */
+  mode(): Promise<MemberSpec['mode']>
   exec: Exec
   /** Answers `swarm.members.request`, from the host. Both ways carry JSON. */
   serve(name: string, handle: (params: unknown) => unknown): void

@@ -175,5 +175,8 @@ export interface Hooks {
   /** Runs beside the member. Add `paths`, `commands` or `facts` to a call, or raise its `access`. Must have no side effects. */
   onInspect: Hook<[call: Inspection, member: MemberSpec], Inspection>
   /** Runs beside the member. Return the command wrapped, or throw to refuse it. */
-  onExec: Hook<[command: Command, context: Lifetime & { member: MemberRuntime; unsandboxed?: boolean }], Command>
+  onExec: Hook<
+    [command: Command, context: Lifetime & { member: MemberRuntime; unsandboxed?: boolean; byHost?: boolean }],
+    Command
+  >
 }

@@ -18,14 +18,14 @@ export function createExec(host: RuntimeHost, member: Omit<MemberRuntime, 'exec'
   const warn = (error: unknown): void => host.emit({ type: 'notice', level: 'warning', text: messageOf(error) })
 
   function start(request: ExecRequest, output: Output, ending: AbortController): Promise<number | null> {
-    const { argv, cwd = member.spec.cwd, unsandboxed } = request
+    const { argv, cwd = member.spec.cwd, unsandboxed, byHost } = request
     const { signal } = ending
     const cleanUps: CleanUp[] = []
     const env = { ...host.secrets.scrub(host.system.env), ...request.env, SWARM_MEMBER: member.spec.agentId }
     const context = { member: { ...member, exec }, signal, onClose: (cleanUp: CleanUp) => void cleanUps.push(cleanUp) }
     const prepared = request.trusted
       ? Promise.resolve({ argv, cwd, env })
-      : callHook(host.hooks.onExec, { argv, cwd, env }, { ...context, unsandboxed })
+      : callHook(host.hooks.onExec, { argv, cwd, env }, { ...context, unsandboxed, byHost })
     const exit = prepared.then((ready) => host.system.run({ ...ready, signal, onOutput: output.write }))
     const gone = exit
       .then(({ leftovers }) => leftovers, ignore)

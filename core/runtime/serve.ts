@@ -82,7 +82,7 @@ export async function serveMember(host: RuntimeHost, channel: Channel): Promise<
           await Promise.all(running)
         }
       },
-      exec: (request, signal) => need().member.exec({ ...request, signal }),
+      exec: (request, signal) => need().member.exec({ ...request, signal, byHost: true }),
       plugin({ name, params }) {
         need()
         const handle = methods.get(name)
@@ -107,6 +107,7 @@ function createRuntime(
   const member: Omit<MemberRuntime, 'exec'> = {
     ...life,
     spec,
+    mode: () => peer.request('mode', {}),
     async requestPermission(
       { kind = 'permission', toolUseId = randomUUID(), access = 'other', paths = [], commands = [], ...rest },
       signal,

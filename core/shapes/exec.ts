@@ -26,6 +26,8 @@ export interface ExecRequest {
   trusted?: boolean
   /** Tells `onExec` taps that the policy has let this command out of the sandbox. */
   unsandboxed?: boolean
+  /** Set for `swarm.members.exec`. It tells `onExec` taps that the member did not choose this command. */
+  byHost?: boolean
   /** Ends the program and its children. */
   signal?: AbortSignal
 }
@@ -59,7 +61,7 @@ export const execParams = z.object({
   trusted: z.boolean().optional(),
   unsandboxed: z.boolean().optional(),
 })
-true satisfies Same<z.output<typeof execParams>, Omit<ExecRequest, 'signal'>>
+true satisfies Same<z.output<typeof execParams>, Omit<ExecRequest, 'signal' | 'byHost'>>
 
 export const execResult = z.object({
   exitCode: z.number().nullable(),

@@ -77,6 +77,7 @@ export function hostHandlers(host: Host, member: Member): Handlers<HostMethods> 
     call: ({ callId }) => callHostTool(host, member, callId),
     peek: ({ from }, signal) =>
       peek(readerOf(host, member), from, AbortSignal.any([signal, turnOf(member).halt.signal])),
+    mode: () => member.record.mode,
     take({ id }) {
       turnOf(member)
       if (!member.inbox.has(id)) return false

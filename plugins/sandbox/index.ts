@@ -10,8 +10,12 @@ import { probe } from './probe.js'
 
 export type { SandboxOptions }
 
-const INSTRUCTIONS =
-  'Your commands run in a sandbox. They write only in your workspace and $TMPDIR, not in /tmp, and may wait for a person when they connect to a new host. Each has its own localhost and its processes end with it, so start a server and its client in one command.'
+const INSTRUCTIONS = [
+  'Your commands run in a sandbox, and may wait for a person when they connect to a new host.',
+  process.platform === 'linux'
+    ? 'They write only in your workspace and /tmp. They share that /tmp and a localhost, so a server started in the background is reached by your next command. Nobody else sees either, nor do your other tools.'
+    : 'They write only in your workspace and $TMPDIR, not in /tmp.',
+].join(' ')
 
 /** Runs members' commands where they can change only their workspace, and connect only to approved hosts. */
 export const sandbox = (given: SandboxOptions = {}): Plugin => ({
@@ -52,7 +56,7 @@ export const sandbox = (given: SandboxOptions = {}): Plugin => ({
     const running = new WeakMap<AbortSignal, Contain>()
     swarm.hooks.onExec.tap('sandbox', (command, { member, unsandboxed, ...life }) => {
       if (swarm.options.virtual || unsandboxed || !covers(member.spec)) return
-      const contain = running.get(member.signal) ?? memberSandbox(swarm, member, settings.allowDomains)
+      const contain = running.get(member.signal) ?? memberSandbox(swarm, member, settings)
       running.set(member.signal, contain)
       return contain(command, life)
     })

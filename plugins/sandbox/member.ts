@@ -1,66 +1,89 @@
 import { join } from 'node:path'
-import type { Command, Lifetime, MemberRuntime, Swarm } from '../../core/index.js'
+import { isInside, type Command, type Lifetime, type MemberRuntime, type Swarm } from '../../core/index.js'
 import { filesystemFor } from './filesystem.js'
-import { startRelay, tempIn, type MayConnect, type Relay } from './relay.js'
+import { memberNetwork } from './network.js'
+import type { Settings } from './options.js'
+import { startRelay, tempIn, type Relay } from './relay.js'
+import { removeFolder } from './remove-folder.js'
 
-export type Contain = (command: Command, life: Lifetime) => Promise<Command>
+export type Contain = (command: Command, context: Lifetime & { byHost?: boolean }) => Promise<Command>
 
 // A relay is a Node process, too large to keep for every idle member.
-const KEEP_SPARE_MS = 60_000
+const KEEP_IDLE_MS = 60_000
 
-/** One running member's temp folder, approved hosts and relays. Each command has a relay to itself while it runs. */
-export function memberSandbox(swarm: Swarm, member: MemberRuntime, allowDomains: string[]): Contain {
+const RESTARTED =
+  '[The sandbox started anew, as your mode or the files that it guards changed. Background processes have ended. /tmp is kept.]'
+
+/** One running member's sandbox. It starts with the first command, and again whenever its mounts no longer fit. */
+export function memberSandbox(swarm: Swarm, member: MemberRuntime, settings: Settings): Contain {
+  const { fs } = swarm.system
   const dir = join(swarm.paths.team, 'sandbox', member.spec.name)
-  const approved = new Set<string>()
-  const relays = new Set<Relay>()
-  const spares = new Map<Relay, NodeJS.Timeout>()
+  const network = memberNetwork(member)
+  let relay: Relay | undefined
+  let running = 0
+  let idleTimer: NodeJS.Timeout | undefined
+  let queue: Promise<unknown> = Promise.resolve()
+
+  /** Commands may arrive together, and must not each start a sandbox. */
+  function inTurn<Result>(step: () => Promise<Result>): Promise<Result> {
+    const result = queue.then(step)
+    queue = result.catch(() => {})
+    return result
+  }
+
   member.onClose(async () => {
-    await Promise.all([...relays].map(close))
-    await swarm.system.fs.promises.rm(dir, { recursive: true, force: true, maxRetries: 5 })
+    clearTimeout(idleTimer)
+    await inTurn(async () => relay?.close())
+    await removeFolder(swarm, dir)
   })
 
-  function unspare(relay: Relay): void {
-    clearTimeout(spares.get(relay))
-    spares.delete(relay)
+  async function closeIfIdle(): Promise<void> {
+    if (running === 0 && !(await relay?.isInUse())) await relay?.close()
   }
 
-  async function close(relay: Relay): Promise<void> {
-    unspare(relay)
-    await relay.close()
-    relays.delete(relay)
-  }
+  async function contain(command: Command, byHost = false): Promise<Command> {
+    const { read, write } = member.spec.roots
+    // The host's own commands, such as a worktree's setup, write whatever the member's mode.
+    const isReadOnly = settings.autoAllow && !byHost && (await member.mode()) === 'readOnly'
+    const roots = isReadOnly ? { read: [...read, ...write], write: [] } : { read, write }
+    // Such as the folder for saved output. If it came later, it would take a new sandbox to show it.
+    for (const folder of read.filter((path) => isInside(swarm.paths.home, path) && !fs.existsSync(path)))
+      fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
+    fs.mkdirSync(tempIn(dir), { recursive: true, mode: 0o700 })
+    const filesystem = filesystemFor(swarm, roots, tempIn(dir))
 
-  function take(): Relay {
-    const spare = [...spares.keys()].find((relay) => !relay.hasEnded())
-    const relay = spare ?? startRelay(swarm, dir, allowDomains, member.signal)
-    unspare(relay)
-    relays.add(relay)
-    return relay
-  }
-
-  async function ask({ argv }: Command, signal: AbortSignal, host: string, port?: number): Promise<boolean> {
-    const line = argv[1] === '-c' && argv.length === 3 ? argv[2] : argv.join(' ')
-    const description = `Connect to ${host}${port ? ` (port ${port})` : ''} from: ${line}`
-    const call = { kind: 'sandbox_permission' as const, toolName: 'Network', description, input: { host, port } }
-    // It throws when the command ends first, which withdraws the request.
-    const decision = await member.requestPermission(call, signal).catch(() => undefined)
-    if (decision?.behavior === 'allow') approved.add(host)
-    return approved.has(host)
-  }
-
-  return (command, { signal, onClose }) => {
-    const filesystem = filesystemFor(swarm, member.spec.roots, tempIn(dir))
-    const relay = take()
-    onClose(() => void spares.set(relay, setTimeout(close, KEEP_SPARE_MS, relay).unref()))
-    // A command asks once for a host, however many connections it opens and however often it retries.
-    const asked = new Map<string, Promise<boolean>>()
-    const mayConnect: MayConnect = async (given, port) => {
-      const host = given.toLowerCase()
-      if (approved.has(host)) return true
-      const answer = asked.get(host) ?? ask(command, signal, host, port)
-      asked.set(host, answer)
-      return answer
+    let endedProcesses = false
+    if (!relay || !(await relay.fits(filesystem))) {
+      endedProcesses = (await relay?.isInUse()) ?? false
+      await relay?.close()
+      relay = startRelay(swarm, {
+        dir,
+        filesystem,
+        needed: [swarm.paths.root, ...read, ...write],
+        allowDomains: settings.allowDomains,
+        mayListen: settings.autoAllow,
+        mayConnect: network.mayConnect,
+        signal: member.signal,
+      })
     }
-    return relay.wrap(command, filesystem, mayConnect)
+    const note = endedProcesses && !byHost ? ['/bin/sh', '-c', 'echo "$0" >&2; exec "$@"', RESTARTED] : []
+    const env = {
+      ...command.env,
+      npm_config_cache: join(tempIn(dir), 'npm'),
+      // With its new cache, npm would ask its registry for news of itself at every `npm test`.
+      npm_config_update_notifier: 'false',
+    }
+    return relay.wrap({ argv: [...note, ...command.argv], cwd: command.cwd, env })
+  }
+
+  return (command, { signal, onClose, byHost }) => {
+    running++
+    onClose(() => {
+      running--
+      clearTimeout(idleTimer)
+      idleTimer = setTimeout(inTurn, KEEP_IDLE_MS, closeIfIdle).unref()
+    })
+    network.begin(command, signal)
+    return inTurn(() => contain(command, byHost))
   }
 }

@@ -1,10 +1,12 @@
-// The relay: a process that owns one SandboxManager and its proxy. Its arguments are the allowed domains.
-// The manager is a singleton that can't tell who connects, so a relay serves one command at a time.
-import { existsSync } from 'node:fs'
+// The relay: a process that owns one sandbox and its proxy. The library's manager is a singleton that can't tell
+// who connects, so each member has a relay of its own.
+import fs from 'node:fs'
+import { join, relative, sep } from 'node:path'
 import { getDefaultWritePaths, SandboxManager } from '@anthropic-ai/sandbox-runtime'
-import { createRpc } from '../../core/index.js'
+import { createRpc, isInside } from '../../core/index.js'
 import { streamChannel } from '../../lib/socket/channel.js'
-import { wrapParams, type Filesystem } from './protocol.js'
+import { hold, HOLDER, type Namespaces } from './namespaces.js'
+import { openParams, wrapParams, type Entrance, type Filesystem, type OpenParams } from './protocol.js'
 
 const end = (): void => void SandboxManager.reset().finally(() => process.exit())
 process.on('SIGTERM', end).on('uncaughtException', (error) => {
@@ -12,34 +14,58 @@ process.on('SIGTERM', end).on('uncaughtException', (error) => {
   end()
 })
 
-// Without its seccomp filter the library only warns, and leaves Unix sockets open.
-const { errors, warnings } = SandboxManager.checkDependencies()
-if (errors.length + warnings.length > 0) {
-  console.error([...errors, ...warnings].join('; '))
+const { errors } = SandboxManager.checkDependencies()
+if (errors.length > 0) {
+  console.error(errors.join('; '))
   process.exit(1)
 }
 
-await SandboxManager.initialize(
-  {
-    network: { allowedDomains: process.argv.slice(2), deniedDomains: [] },
-    filesystem: { allowWrite: [], denyWrite: [], denyRead: [] },
-  },
-  async ({ host, port }) => (await member.request('connect', { host, port }).catch(() => false)) === true,
-)
+let namespaces: Namespaces | undefined
 
-const member = createRpc(streamChannel(process.stdin, process.stdout), (_wrap, params) => {
-  const { script, filesystem } = wrapParams.parse(params)
-  SandboxManager.cleanupAfterCommand()
-  return SandboxManager.wrapWithSandbox(script, 'bash', { filesystem: withoutDefaults(filesystem) })
+const member = createRpc(streamChannel(process.stdin, process.stdout), (method, params) => {
+  if (method === 'open') return open(openParams.parse(params))
+  if (method === 'isIntact') return namespaces?.isIntact() ?? true
+  if (method === 'isInUse') return namespaces?.isInUse() ?? false
+  return SandboxManager.wrapWithSandbox(wrapParams.parse(params).script, 'bash')
 })
 member.closed.addEventListener('abort', end)
+
+async function open({ filesystem, tmp, allowDomains, mayListen }: OpenParams): Promise<Entrance | undefined> {
+  const isLinux = process.platform === 'linux'
+  // On Linux the host's sockets are hidden. On macOS a command may use only those in its own temp folder.
+  const local = isLinux ? { allowAllUnixSockets: true } : { allowUnixSockets: [tmp], allowLocalBinding: mayListen }
+  await SandboxManager.initialize(
+    { network: { allowedDomains: allowDomains, deniedDomains: [], ...local }, filesystem: withoutDefaults(filesystem) },
+    async ({ host, port }) => (await member.request('connect', { host, port }).catch(() => false)) === true,
+  )
+  if (!isLinux) return undefined
+
+  const proxies = [SandboxManager.getLinuxHttpSocketPath(), SandboxManager.getLinuxSocksSocketPath()]
+  const allowRead = [...filesystem.allowRead, ...proxies.flatMap((path) => path ?? [])]
+  clearMountPoints(tmp, [...allowRead, ...filesystem.allowWrite, ...getDefaultWritePaths()])
+  const line = await SandboxManager.wrapWithSandbox(HOLDER, 'bash', {
+    filesystem: withoutDefaults({ ...filesystem, allowRead }),
+  })
+  // The library hides /tmp behind memory. A folder takes none, and outlasts a change of sandbox.
+  const onDisk = line.replace(' --tmpfs /tmp ', () => ` --bind '${tmp.replaceAll("'", `'\\''`)}' /tmp `)
+  namespaces = await hold(onDisk, Object.values(filesystem).flat(), end)
+  return namespaces.entrance
+}
+
+/** What shows of the real /tmp is mounted in the private one, where an earlier command may have left a link. */
+function clearMountPoints(tmp: string, paths: string[]): void {
+  for (const path of paths.filter((each) => isInside('/tmp', each) && fs.existsSync(each))) {
+    const [top] = relative('/tmp', path).split(sep)
+    if (top) fs.rmSync(join(tmp, top), { recursive: true, force: true })
+  }
+}
 
 /** The library opens a few folders of its own choice for writing. */
 function withoutDefaults(filesystem: Filesystem): Filesystem {
   const unwanted = getDefaultWritePaths().filter(
     (path) =>
       !path.startsWith('/dev/') &&
-      existsSync(path) &&
+      fs.existsSync(path) &&
       !filesystem.allowWrite.some((folder) => `${folder}/`.startsWith(`${path}/`)),
   )
   return { ...filesystem, denyWrite: [...filesystem.denyWrite, ...unwanted] }
