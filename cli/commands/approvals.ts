@@ -1,4 +1,5 @@
 import { printable, type Answer, type PermissionRequest } from '../../core/index.js'
+import { grantOf, type GrantChoice } from '../../lib/grant.js'
 import { userName } from '../../lib/user-name.js'
 import { findTeam } from '../../system/find-team.js'
 import { connectToHost } from '../../lib/host/client.js'
@@ -29,29 +30,33 @@ function describe({
   detail,
   reason,
   rules = [],
+  similarRules = [],
 }: PermissionRequest): string {
   return [
     `┌ ${id}: ${oneLine(workerName)} wants ${oneLine(toolName)}${topic ? ` [${oneLine(topic)}]` : ''}`,
     printable([description, detail].filter(Boolean).join('\n')).replace(/^/gm, '│ '),
     reason && `├ Why it is asked: ${oneLine(reason)}`,
     ...rules.map((rule) => `├ --always would add: ${oneLine(rule)}`),
-    `└ swarm approve ${id}${rules.length > 0 ? ' [--always]' : ''}, or swarm reject ${id} [--reason TEXT]`,
+    ...similarRules.map((rule) => `├ --similar would add: ${oneLine(rule)}`),
+    `└ swarm approve ${id}${rules.length > 0 ? ' [--always]' : ''}${similarRules.length > 0 ? ' [--similar]' : ''}, or swarm reject ${id} [--reason TEXT]`,
   ]
     .filter(Boolean)
     .join('\n')
 }
 
-export const approve = ({ id, always }: { id: string; always?: boolean }): Promise<void> =>
-  answer(id, { approved: true, always })
+export const approve = ({ id, ...choice }: { id: string } & GrantChoice): Promise<void> =>
+  answer(id, { approved: true }, choice)
 
 export const reject = ({ id, reason }: { id: string; reason?: string }): Promise<void> =>
   answer(id, { approved: false, reason })
 
-async function answer(id: string, given: Omit<Answer, 'by'>): Promise<void> {
+async function answer(id: string, given: Omit<Answer, 'by'>, choice: GrantChoice = {}): Promise<void> {
   const host = await hostFor(given.approved ? 'approve' : 'reject')
   const request = (await host.request('pending')).find((pending) => pending.id === id)
-  const { status, reason = '' } = await host.request('answer', { id, ...given, by: userName() })
+  const grant = grantOf(choice, request)
+  const { status, reason = '' } = await host.request('answer', { id, ...given, ...grant, by: userName() })
   if (status === 'pending') return void print(`Your answer was taken, and the request still waits. ${oneLine(reason)}`)
   print(`${given.approved ? 'Approved' : 'Rejected'} ${id}${request ? `:\n${indent(request.description)}` : '.'}`)
-  if (given.always) for (const rule of request?.rules ?? []) print(`Always allowed from now on: ${oneLine(rule)}`)
+  const term = choice.for ? `Allowed for ${oneLine(choice.for)}` : 'Always allowed from now on'
+  if (grant.always) for (const rule of grant.rules ?? request?.rules ?? []) print(`${term}: ${oneLine(rule)}`)
 }

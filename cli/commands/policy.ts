@@ -52,6 +52,7 @@ export async function check(
   const { behavior, decidedBy, reason = '', rules = [] } = decision
   if (args.json) return void print(JSON.stringify({ ...decision, reason }))
   const lines = [`${behavior}, by ${decidedBy}`, reason, rules.length > 0 ? `Allow it with: ${rules.join(', ')}` : '']
+  if (decision.similarRules) lines.push(`Allow similar calls with: ${decision.similarRules.join(', ')}`)
   print(lines.filter(Boolean).map(oneLine).join('\n'))
 }
 

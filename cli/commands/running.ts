@@ -35,7 +35,12 @@ export const steeringVerbs = [
     name: 'approve',
     description: 'Approve a request',
     positionals: { id: required },
-    options: { always: flag('Also add the rules that `swarm approvals` shows for it') },
+    options: {
+      always: flag('Also allow exactly this call from now on'),
+      similar: flag('Also allow the same program and verb with other arguments'),
+      rule: text('Also add this rule, such as "Bash(npm run lint:*)"'),
+      for: text('End the grant after this time, such as 30m, 8h or 7d'),
+    },
     run: lazy(async () => (await import('./approvals.js')).approve),
   }),
   defineVerb({

@@ -118,7 +118,7 @@ export class Queue<Member extends Requester> {
 
   async answer(id: string, given: Answer): Promise<AnswerOutcome> {
     const answer = deepFreeze(parseOptions('an answer', answerSchema, given))
-    const { request, inOrder } = this.#find(id)
+    const { request, inOrder, isQuestion } = this.#find(id)
     const isLeadReviewing = request.forLead && answer.by === LEAD
     if (
       !isLeadReviewing &&
@@ -128,7 +128,11 @@ export class Queue<Member extends Requester> {
     ) {
       throw new SwarmError('NOT_A_PERSON', `Only a person can answer request ${id}.`)
     }
-    if (answer.always && !(answer.approved && request.rules?.length)) {
+    if (!answer.always && (answer.rules || answer.forMs))
+      throw new SwarmError('BAD_INPUT', 'An answer with `rules` or `forMs` needs `always: true`.')
+    if (answer.rules && (request.askedBy || isQuestion || request.kind === 'plan_approval'))
+      throw new SwarmError('NO_RULE', `No rule would settle request ${id}. Approve it once, or reject it.`)
+    if (answer.always && !(answer.approved && (answer.rules ?? request.rules)?.length)) {
       throw new SwarmError('NO_RULE', `"Always" is not offered for request ${id}. Approve it once, or reject it.`)
     }
     return inOrder(async () => {

@@ -59,6 +59,10 @@ export interface Answer {
   by: string
   /** Also adds the request's `rules`. */
   always?: boolean
+  /** With `always`: adds these instead, such as the request's `similarRules`. */
+  rules?: string[]
+  /** With `always`: the rules end after this many milliseconds. */
+  forMs?: number
   /** The member is told this. */
   reason?: string
 }
@@ -154,6 +158,8 @@ export const answer = z.object({
   approved: z.boolean(),
   by: z.string().min(1),
   always: z.boolean().optional(),
+  rules: z.array(z.string()).optional(),
+  forMs: z.int().positive().max(1e13).optional(),
   reason: z.string().optional(),
 })
 true satisfies Same<z.output<typeof answer>, Answer>

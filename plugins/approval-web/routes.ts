@@ -4,6 +4,7 @@ import { bodyLimit } from 'hono/body-limit'
 import { streamSSE, type SSEStreamingApi } from 'hono/streaming'
 import * as z from 'zod'
 import { messageOf, parseOptions, SwarmError, USER, type Swarm } from '../../core/index.js'
+import { grantOf } from '../../lib/grant.js'
 import { userName } from '../../lib/user-name.js'
 import { searchAudit } from './audit.js'
 import { requestText, toJson } from './text.js'
@@ -12,7 +13,14 @@ import { watchTeam, type Watch } from './watch.js'
 const UPDATE_MS = 200
 // Room for a message of 1 MiB, however JSON escapes it.
 const MAX_BODY_BYTES = 8 * 1024 * 1024
-const answer = z.strictObject({ approved: z.boolean(), always: z.boolean().optional(), reason: z.string().optional() })
+const answer = z.strictObject({
+  approved: z.boolean(),
+  always: z.boolean().optional(),
+  similar: z.boolean().optional(),
+  rule: z.string().optional(),
+  for: z.string().optional(),
+  reason: z.string().optional(),
+})
 const message = z.strictObject({ to: z.string(), text: z.string().min(1) })
 
 /** What the page reads and does. */
@@ -36,7 +44,9 @@ export function routes(swarm: Swarm): Hono {
       return json(requestText(request))
     })
     .post('/requests/:id', async ({ req }) => {
-      const given = parseOptions('an answer', answer, await req.json())
+      const { approved, reason, ...choice } = parseOptions('an answer', answer, await req.json())
+      const request = swarm.approvals.pending().find(({ id }) => id === req.param('id'))
+      const given = { approved, reason, ...grantOf(choice, request) }
       // The same name as in a terminal, so that one person never counts as two.
       return json(await swarm.approvals.answer(req.param('id'), { ...given, by: userName() }))
     })

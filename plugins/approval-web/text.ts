@@ -14,8 +14,8 @@ export function clip({ secrets }: Swarm, text: string, limit = 300): string {
 
 /** All that a person would approve, uncut. */
 export function requestText(request: PermissionRequest): RequestText {
-  const { kind, toolName, access, description, input, detail, cwd, reason, rules = [] } = request
-  const shared = { cwd, reason, rules }
+  const { kind, toolName, access, description, input, detail, cwd, reason, rules = [], similarRules = [] } = request
+  const shared = { cwd, reason, rules, similarRules, isGrantable: request.rules !== undefined }
   if (detail && kind === 'plan_approval') return { ...shared, kind: 'plan', text: detail }
   if (detail && access === 'edit') return { ...shared, kind: 'diff', text: detail }
   const { command, ...rest } = input

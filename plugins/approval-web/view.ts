@@ -32,6 +32,9 @@ export interface RequestText {
   cwd: string
   reason?: string
   rules: string[]
+  similarRules: string[]
+  /** Whether a rule could settle it. */
+  isGrantable: boolean
 }
 
 export interface FeedRow {

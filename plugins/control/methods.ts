@@ -11,6 +11,8 @@ export function addStandardMethods(swarm: Swarm, { add }: HostMethods): void {
     approved: z.boolean(),
     by: z.string(),
     always: z.boolean().optional(),
+    rules: z.array(z.string()).optional(),
+    forMs: z.number().optional(),
     reason: z.string().optional(),
   })
   add('status', z.unknown(), () => swarm.status.read())

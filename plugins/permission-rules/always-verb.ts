@@ -15,12 +15,17 @@ export async function always(
     return print(oneLine(`Took back ${args.revoke}.`))
   }
   const rules = kept.list()
-  const rows = rules.map(({ rule, by, at }) => [rule, by, new Date(at).toISOString()])
+  const rows = rules.map(({ rule, by, at, until }) => [
+    rule,
+    by,
+    new Date(at).toISOString(),
+    until ? new Date(until).toISOString() : '',
+  ])
   print(
     args.json
       ? JSON.stringify(rules)
       : rows.length > 0
-        ? table([['RULE', 'BY', 'AT'], ...rows])
+        ? table([['RULE', 'BY', 'AT', 'UNTIL'], ...rows])
         : 'There are no "always" rules.',
   )
 }

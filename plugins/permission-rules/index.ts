@@ -1,13 +1,13 @@
 import { type MemberSpec, type Plugin, type Service, type Swarm } from '../../core/index.js'
 import { containment, deniedReads, leavesSandbox } from '../../lib/services/containment.js'
-import { alwaysRules, keepAlwaysRules } from './always.js'
+import { alwaysRules, keepAlwaysRules, readGrant } from './always.js'
 import { whyNotEnough } from './contained.js'
 import { inspectLine, inspectSearch } from './inspect.js'
 import { judge, type Policy } from './judge.js'
 import { askByRule, denyByRule, uncovered, type RuleSet } from './match.js'
 import { createPathMatcher } from './match-path.js'
 import { offeredRules } from './offer.js'
-import { parseRule, parseRules, type PermissionRulesOptions, type Rule } from './rule.js'
+import { parseRules, type PermissionRulesOptions, type Rule } from './rule.js'
 
 export { compileRules } from './compile.js'
 export { touchedFiles, type TouchedFiles } from './touched.js'
@@ -42,7 +42,7 @@ const readGlobs = (rules: Rule[]): string[] =>
 
 function install(swarm: Swarm): Policy {
   const kept = keepAlwaysRules(swarm)
-  const always: Policy['always'] = () => kept.list().map(({ rule }) => parseRule(rule))
+  const always: Policy['always'] = () => kept.list().flatMap(readGrant)
   const policy: Policy = { swarm, allow: [], ask: [], deny: [], always, matchesPath: createPathMatcher(swarm) }
   let globs: string[] | undefined
   const hidden = (): string[] => (globs ??= readGlobs([...policy.deny, ...policy.ask]))

@@ -3,6 +3,7 @@ import { allowsByWildcard, isLoneStar } from './match-wild.js'
 import { spaced, type CommandPattern } from './rule-command.js'
 import type { Rule } from './rule.js'
 import type { Part } from './shell/command.js'
+import { movesWell } from './shell/kinds.js'
 import { isListed } from './shell/options.js'
 import { PROGRAMS } from './shell/programs.js'
 import { fits, type Pieces } from './wildcard.js'
@@ -13,7 +14,8 @@ export function allowsPart(rule: Rule, part: Part): boolean {
   const { variables, argv, literal, unknown } = part
   if (rule.kind !== 'command' || !rule.words || (variables[0] ?? argv[0]) !== rule.words[0]) return false
   const words = [...variables, ...argv]
-  if (!rule.isPrefix && !(literal && words.length === rule.words.length)) return false
+  if (!rule.isPrefix && !((literal || (rule.inAnyFolder && movesWell(part))) && words.length === rule.words.length))
+    return false
   return rule.words.every((word, index) => word === words[index] && !unknown.includes(index - variables.length))
 }
 

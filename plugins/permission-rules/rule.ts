@@ -12,8 +12,8 @@ export interface PermissionRulesOptions {
   deny?: string[]
 }
 
-/** A rule with `unsandboxed` applies only to a Bash call that asks to leave the sandbox. */
-export type Rule = { text: string; unsandboxed?: boolean } & (
+/** A rule with `unsandboxed` applies only to a Bash call that asks to leave the sandbox. One with `inAnyFolder` holds behind a `cd`. */
+export type Rule = { text: string; unsandboxed?: boolean; inAnyFolder?: boolean } & (
   | /** `hasPattern` is set if it has brackets that mean nothing for this tool. */
     { kind: 'tool'; tool: string; hasPattern?: boolean }
     /** With `only`, it allows no other tool. */

@@ -11,16 +11,18 @@ const PLAIN_WORD = /^[\w@%+=:,./-]+$/
 
 export const ruleNameOf = (request: PermissionRequest): string => (leavesSandbox(request) ? 'Unsandboxed' : 'Bash')
 
+/** Only an `Unsandboxed` rule lets a command out. */
+export const rulesInForce = (allowed: Rule[], request: PermissionRequest): Rule[] =>
+  leavesSandbox(request) ? allowed.filter(({ unsandboxed }) => unsandboxed) : allowed
+
 /** A rule such as `Bash(node --test:*)` for each command of an inspected line that `allowed` does not cover, if it has a kind. */
 export function similarRules(allowed: Rule[], request: PermissionRequest): string[] {
   if (lineOf(request)?.doubt) return []
   const isUnsandboxed = leavesSandbox(request)
-  const rules = uncovered(isUnsandboxed ? allowed.filter(({ unsandboxed }) => unsandboxed) : allowed, request).flatMap(
-    ({ variables, argv }) => {
-      const kind = argv.length > 0 ? kindOf(argv, isUnsandboxed) : undefined
-      const words = [...variables, ...(kind ?? [])]
-      return kind && words.every((word) => PLAIN_WORD.test(word)) ? `${ruleNameOf(request)}(${words.join(' ')}:*)` : []
-    },
-  )
+  const rules = uncovered(rulesInForce(allowed, request), request).flatMap(({ variables, argv }) => {
+    const kind = argv.length > 0 ? kindOf(argv, isUnsandboxed) : undefined
+    const words = [...variables, ...(kind ?? [])]
+    return kind && words.every((word) => PLAIN_WORD.test(word)) ? `${ruleNameOf(request)}(${words.join(' ')}:*)` : []
+  })
   return [...new Set(rules)].slice(0, MAX_RULES)
 }

@@ -23,6 +23,6 @@ function outcomeOf({ review }: View): string | undefined {
 
 function hintsOf({ review, chosen }: View): string {
   if (review)
-    return `y (once), ${review.request.rules?.length ? 'a (always), ' : ''}n [why], then Enter · ↑↓ scroll · Ctrl-R next · Esc back`
+    return `y (once), ${review.request.rules?.length ? 'a (always), ' : ''}${review.request.similarRules?.length ? 's (similar), ' : ''}n [why], then Enter · ↑↓ scroll · Ctrl-R next · Esc back`
   return `↑↓ members · PgUp older · ${chosen ? 'Esc feed' : '@name'} · Ctrl-X interrupt · /help · /quit`
 }

@@ -1,4 +1,5 @@
 import { LEAD, SwarmError } from '../../../core/index.js'
+import { grantOf } from '../../../lib/grant.js'
 import { userName } from '../../../lib/user-name.js'
 import type { Source } from './source.js'
 import { addToFeed, type View } from './view.js'
@@ -6,6 +7,7 @@ import { addToFeed, type View } from './view.js'
 const help = ({ quitting }: Source): string => `What you type goes to the lead, or to the member that you chose.
 @name TEXT       writes to that member, and @all to everyone. Tab completes a name
 Ctrl-R           opens the next request, to read and answer
+s 8h, rule RULE  as answers: grant similar calls for 8 hours, or add a rule of your own
 ↑ ↓              choose a member, and show its history. Esc returns to the feed
 PgUp PgDn        scroll
 Ctrl-X           ends the turn of the lead or the chosen member, as /interrupt NAME does
@@ -39,14 +41,18 @@ export async function interrupt(view: View, source: Source, name: string): Promi
 export async function runAnswer(view: View, source: Source, line: string): Promise<void> {
   const { review } = view
   if (review?.request.status !== 'pending') return
-  const { id, rules = [] } = review.request
-  const [, yes, always, no, reason] = /^(?:(y|yes)|(a|always)|(no?)(?:[ ,]+(.+))?)$/is.exec(line) ?? []
-  if (!yes && !no && !(always && rules.length > 0))
+  const { id, rules = [], similarRules = [] } = review.request
+  const [, yes, always, similar, rule, span, no, reason] =
+    /^(?:(y|yes)|(?:(a|always)|(s|similar)|rule +([\w*-]+(?:\(.*\))?))(?: +(?:for +)?(\d\S*))?|(no?)(?:[ ,]+(.+))?)$/is.exec(
+      line,
+    ) ?? []
+  if (!yes && !no && !similar && !rule && !(always && rules.length > 0))
     throw new SwarmError(
       'USAGE',
-      `Type y${rules.length > 0 ? ', a' : ''} or n, then Enter. Esc returns to your message.`,
+      `Type y${rules.length > 0 ? ', a' : ''}${similarRules.length > 0 ? ', s' : ''} or n, then Enter. Esc returns to your message.`,
     )
-  const outcome = await source.answer(id, { approved: !no, always: Boolean(always), reason, by: userName() })
+  const grant = grantOf({ always: Boolean(always), similar: Boolean(similar), rule, for: span }, review.request)
+  const outcome = await source.answer(id, { approved: !no, always: false, ...grant, reason, by: userName() })
   if (outcome.status === 'pending') view.note = `Your answer was taken, and the request still waits. ${outcome.reason}`
   if (view.review === review) view.review = undefined
 }

@@ -84,5 +84,6 @@ export const reviewRows = remembered((request: PermissionRequest, columns): Row[
   return [
     ...(request.reason ? fact('Why asked', request.reason) : []),
     ...(request.rules ?? []).flatMap((rule) => fact('Always adds', rule)),
+    ...(request.similarRules ?? []).flatMap((rule) => fact('Similar adds', rule)),
   ].concat(requestRows(request, columns))
 })

@@ -21,6 +21,8 @@ export function Request({ row, color, onAnswered, onNext }: Props) {
   const [isReady, setReady] = useState(false)
   const [note, setNote] = useState<string>()
   const [reason, setReason] = useState('')
+  const [rule, setRule] = useState('')
+  const [span, setSpan] = useState<string>()
   const card = useRef<HTMLElement>(null)
   const body = useMemo(() => reply && <Body {...reply} />, [reply])
   useEffect(() => {
@@ -31,7 +33,14 @@ export function Request({ row, color, onAnswered, onNext }: Props) {
     return () => clearTimeout(timer)
   }, [reply])
 
-  async function answer(given: { approved: boolean; always?: boolean; reason?: string }): Promise<void> {
+  async function answer(given: {
+    approved: boolean
+    always?: boolean
+    similar?: boolean
+    rule?: string
+    for?: string
+    reason?: string
+  }): Promise<void> {
     if (!isReady) return
     setReady(false)
     try {
@@ -71,8 +80,21 @@ export function Request({ row, color, onAnswered, onNext }: Props) {
             Approve once
           </button>
           {Boolean(reply?.rules.length) && (
-            <button type="button" disabled={!isReady} onClick={() => answer({ approved: true, always: true })}>
+            <button
+              type="button"
+              disabled={!isReady}
+              onClick={() => answer({ approved: true, always: true, for: span })}
+            >
               Always
+            </button>
+          )}
+          {Boolean(reply?.similarRules.length) && (
+            <button
+              type="button"
+              disabled={!isReady}
+              onClick={() => answer({ approved: true, similar: true, for: span })}
+            >
+              Similar
             </button>
           )}
           <span class="rejection">
@@ -88,6 +110,32 @@ export function Request({ row, color, onAnswered, onNext }: Props) {
           </span>
         </form>
       )}
+      {reply?.isGrantable && !row.outcome && (
+        <form
+          class="answers"
+          onSubmit={(event) => {
+            event.preventDefault()
+            void answer({ approved: true, rule, for: span })
+          }}
+        >
+          <select
+            aria-label="How long a grant lasts"
+            onChange={({ currentTarget }) => setSpan(currentTarget.value || undefined)}
+          >
+            <option value="">Grants last for good</option>
+            <option value="1h">Grants last 1 hour</option>
+            <option value="8h">Grants last 8 hours</option>
+            <option value="7d">Grants last 7 days</option>
+          </select>
+          <input
+            aria-label="A rule of your own"
+            placeholder="A rule of your own"
+            value={rule}
+            onInput={({ currentTarget }) => setRule(currentTarget.value)}
+          />
+          <button disabled={!isReady || !rule.trim()}>Grant rule</button>
+        </form>
+      )}
       {note && !row.outcome && (
         <p class="warning" role="alert">
           {note}
@@ -97,7 +145,7 @@ export function Request({ row, color, onAnswered, onNext }: Props) {
   )
 }
 
-function Body({ kind, text, cwd, reason, rules }: RequestText) {
+function Body({ kind, text, cwd, reason, rules, similarRules }: RequestText) {
   const lines = text.split('\n')
   const isColored = kind === 'diff' && lines.length <= MAX_COLORED_LINES
   return (
@@ -140,6 +188,14 @@ function Body({ kind, text, cwd, reason, rules }: RequestText) {
             <dt>Always adds</dt>
             <dd>
               <code>{rules.join('\n')}</code>
+            </dd>
+          </>
+        )}
+        {similarRules.length > 0 && (
+          <>
+            <dt>Similar adds</dt>
+            <dd>
+              <code>{similarRules.join('\n')}</code>
             </dd>
           </>
         )}

@@ -22,6 +22,8 @@ export interface Part {
   wrapped: boolean
   /** It means the same wherever it stands in a line. */
   literal: boolean
+  /** A wildcard gave some of `argv`. */
+  globbed?: boolean
   names: string[]
   /** `names` before links were followed. */
   spelt: string[]
@@ -76,6 +78,7 @@ export function toPart(
     exact: Boolean(effects.exact) && isAsWritten,
     wrapped,
     literal,
+    globbed: args.some((arg) => arg.isFile),
     names: real(names),
     spelt: names.filter(isFile).flatMap((word) => cwds.map((cwd) => resolve(cwd, word))),
     writes: real(effects.writes),

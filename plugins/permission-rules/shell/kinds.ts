@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import type { Part } from './command.js'
 import { isListed } from './options.js'
 import { PROGRAMS } from './programs.js'
 import { unwrap } from './wrappers.js'
@@ -9,7 +10,7 @@ const DESTROYS = `rm rmdir unlink shred truncate dd mv cp ln install tee patch c
   rimraf trash del-cli mkfs mount umount shutdown reboot systemctl service launchctl crontab dropdb zip gzip gunzip`
 const CONNECTS = `curl wget http https xh ssh scp sftp rsync nc ncat netcat socat telnet ftp ping dig nslookup openssl psql
   mysql mongo mongosh redis-cli kubectl helm terraform tofu pulumi aws gcloud az fly flyctl vercel netlify wrangler heroku
-  ansible ansible-playbook glab open xdg-open`
+  ansible ansible-playbook ngrok glab open xdg-open`
 const TAKES_CODE = `sqlite3 duckdb tmux screen script expect osascript source . export unset alias declare local read cd pushd
   popd printenv vi vim nvim ed ex emacs gdb lldb pwsh powershell cmd yq concurrently nodemon cross-env dotenv hyperfine`
 /** Each of these runs a file, or code that an option or its input gives it. */
@@ -26,12 +27,12 @@ const VALUES = '--filter -F -C --dir --prefix --cwd -w --workspace --project --d
 const GROUPS = 'run run-script workspace workspaces mod tool pip env cache config task compose'
 const RUNNER = /^((npx|bunx|uvx)|(npm|pnpm|yarn) (exec|dlx)|(uv|poetry|pipenv) run|bundle exec) /
 const RISKY_VERB =
-  /(^|[:_-])(clean|clear|delete|del|destroy|down|drop|prune|purge|remove|reset|rm|uninstall|wipe|kill|deploy|publish|unpublish|release|push|upload|login|connect|ssh|eval|exec|x|dlx|repl|shell|token)($|[:_-])/
+  /(^|[:_/-])(unmount|owner|access|clean|clear|delete|del|destroy|down|drop|prune|purge|remove|reset|rm|uninstall|wipe|kill|deploy|publish|unpublish|release|push|upload|login|connect|ssh|eval|exec|x|dlx|repl|shell|token)($|[:_.-])/
 
 /** For these programs, only the listed starts are a kind. `git checkout` may discard, and `gh api` may do anything. */
 const ONLY: Record<string, RegExp> = {
-  git: /^(add|commit|apply|init|checkout -b|switch -c|worktree add|stash (push|pop|apply))(?= |$)/,
-  gh: /^((pr|issue|run|repo|release|workflow|label) (view|list|diff|checks|status|watch)|search \w+)(?= |$)/,
+  git: /^(-C \S+ )?(add|commit|apply|init|(rebase|merge|cherry-pick) --continue|checkout -b|switch -c|worktree add|stash (push|pop|apply))(?= |$)/,
+  gh: /^((pr|issue|run|repo|release|workflow|label) (view|list|diff|checks|status|watch)|search \w+|project (view|(item-|field-)?list))(?= |$)/,
   docker: /^(compose )?(ps|images|logs|build|info|version)(?= |$)/,
 }
 /** What a member leaves the sandbox for. */
@@ -42,6 +43,10 @@ const ONLY_UNSANDBOXED: Record<string, RegExp> = {
 
 const isOption = (word: string): boolean => word.startsWith('-')
 const isVerb = (word = ''): boolean => /^[a-z][\w:-]*$/i.test(word)
+
+/** Whether a person who allowed exactly this command would mean it in another folder too. `rm -r build` is not such. */
+export const movesWell = ({ argv, unknown, globbed }: Part): boolean =>
+  unknown.length === 0 && !globbed && kindOf(argv) !== undefined
 
 /** A command's program and verb. None, if the command deletes, discards, connects or takes its code on the command line. */
 export function kindOf(argv: string[], isUnsandboxed = false): string[] | undefined {
@@ -79,6 +84,7 @@ export function kindOf(argv: string[], isUnsandboxed = false): string[] | undefi
   if (!hasVerbs && PROGRAMS.has(name)) return undefined
   for (let at = 0; at < args.length; at++) {
     const word = args[at] ?? ''
+    if (hasVerbs && word === 'exec' && !isOption(args[at + 1] ?? '-')) return before(args.slice(at + 1))
     if (/^(-[a-z]?[ce]|-p|--(eval|print|command|exec|execute))(=|$)/.test(word) || RISKY_VERB.test(word))
       return undefined
     if (hasVerbs && isListed(VALUES, word)) at++
