@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { execa } from 'execa'
 import { messageOf, printable, type Team } from '../../core/index.js'
+import { ruleWarnings } from '../../lib/services/rule-warnings.js'
 import { defaultHome } from '../../core/internal.js'
 import { print } from '../exit.js'
 import { reserveStdout } from '../json-events.js'
@@ -49,6 +50,7 @@ export async function doctor({ config, json }: { config?: string; json?: boolean
   // A plugin that failed to apply is reported under "members".
   for (const text of team ? await clashesOf(team).catch(() => []) : [])
     findings.push({ check: 'verbs', status: 'note', text })
+  for (const text of team?.use(ruleWarnings)?.() ?? []) findings.push({ check: 'rules', status: 'note', text })
   for (const { name, run } of team?.checks.list() ?? []) {
     const notes: Finding[] = []
     const warn = (text: string): void => void notes.push({ check: name, status: 'note', text })

@@ -3,7 +3,7 @@ import { config, defineVerb, flag, json, lazy, text } from '../../lib/verb/index
 const MODES = ['plan', 'readOnly', 'default', 'acceptEdits', 'bypassPermissions'] as const
 
 export const policyVerbs = [
-  defineVerb({ name: 'policy', description: 'Try the rules: check, replay, always', options: {} }),
+  defineVerb({ name: 'policy', description: 'Try the rules: check, replay, suggest, always', options: {} }),
   defineVerb({
     name: 'policy check',
     description: 'Say what the config would decide, and why. Nothing runs',

@@ -3,6 +3,7 @@ import { resolve } from 'node:path'
 import { type AuditEntry, type Decision, type Mode, type Team, type VerbContext } from '../../core/index.js'
 import { auditEntry, auditPath, readLog } from '../../core/internal.js'
 import { mcpServers } from '../../lib/services/mcp-servers.js'
+import { ruleWarnings } from '../../lib/services/rule-warnings.js'
 import { print, printAll, UsageError } from '../exit.js'
 import { oneLine } from '../../lib/table/index.js'
 
@@ -49,6 +50,7 @@ export async function check(
   const team = await loadTeam({ file: args.config, reserveStdout: true })
   const decision = await team.check(tool, input, { as, mode })
   checkServer(team, tool)
+  for (const text of team.use(ruleWarnings)?.() ?? []) console.error(`warning: ${oneLine(text)}`)
   const { behavior, decidedBy, reason = '', rules = [] } = decision
   if (args.json) return void print(JSON.stringify({ ...decision, reason }))
   const lines = [`${behavior}, by ${decidedBy}`, reason, rules.length > 0 ? `Allow it with: ${rules.join(', ')}` : '']

@@ -1,20 +1,20 @@
-import { type MemberSpec, type Plugin, type Service, type Swarm } from '../../core/index.js'
+import { type MemberSpec, type Plugin, type Swarm } from '../../core/index.js'
 import { containment, deniedReads, leavesSandbox } from '../../lib/services/containment.js'
 import { alwaysRules, keepAlwaysRules, readGrant } from './always.js'
 import { whyNotEnough } from './contained.js'
 import { inspectLine, inspectSearch } from './inspect.js'
-import { judge, type Policy } from './judge.js'
+import { judge, sharedPolicy, type Policy } from './judge.js'
 import { askByRule, denyByRule, uncovered, type RuleSet } from './match.js'
 import { createPathMatcher } from './match-path.js'
 import { offeredRules } from './offer.js'
 import { parseRules, type PermissionRulesOptions, type Rule } from './rule.js'
+import { warnOfRules } from './warnings.js'
 
 export { compileRules } from './compile.js'
 export { touchedFiles, type TouchedFiles } from './touched.js'
 export { alwaysRules, type PermissionRulesOptions }
 
 const NAME = 'permission-rules'
-const sharedPolicy: Service<Policy> = { name: 'permission-rules/policy' }
 
 /** Rules, the modes and the shell classifier. Several instances make one policy. */
 export const permissionRules = (given: PermissionRulesOptions = {}): Plugin => ({
@@ -50,6 +50,7 @@ function install(swarm: Swarm): Policy {
   const isHidden = (path: string, { roots }: MemberSpec): boolean =>
     hidden().some((glob) => policy.matchesPath(glob, path, roots, true))
   swarm.provide(sharedPolicy, policy)
+  warnOfRules(policy)
   swarm.provide(alwaysRules, kept)
   swarm.provide(deniedReads, {
     any: () => hidden().length > 0,

@@ -5,7 +5,7 @@ import { findDiscard } from './discards.js'
 import { readLine, type Line } from './shell/line.js'
 import { findHazard } from './shell/searches.js'
 
-const KEY = 'permission-rules'
+export const KEY = 'permission-rules'
 
 export interface InspectedLine extends Line {
   /** A denied file that one of its searches would read. */

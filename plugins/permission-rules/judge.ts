@@ -1,4 +1,4 @@
-import type { PermissionRequest, Verdict } from '../../core/index.js'
+import type { PermissionRequest, Service, Verdict } from '../../core/index.js'
 import { isContained, leavesSandbox } from '../../lib/services/containment.js'
 import { askIfRuleIsSpelt, runsContained } from './contained.js'
 import { lineOf } from './inspect.js'
@@ -10,6 +10,8 @@ export interface Policy extends RuleSet {
   /** The rules that people added by answering "always". */
   always(): Rule[]
 }
+
+export const sharedPolicy: Service<Policy> = { name: 'permission-rules/policy' }
 
 /** Rules, then the mode. No answer leaves the call to other plugins, and to a person. */
 export function judge(policy: Policy, request: PermissionRequest): Verdict | undefined {

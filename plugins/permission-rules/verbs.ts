@@ -7,4 +7,10 @@ export const ruleVerbs = [
     options: { revoke: text('The rule to take back'), config, json },
     run: lazy(async () => (await import('./always-verb.js')).always),
   }),
+  defineVerb({
+    name: 'policy suggest',
+    description: 'Propose rules that would have saved past prompts',
+    options: { config, json },
+    run: lazy(async () => (await import('./suggest-verb.js')).suggest),
+  }),
 ]

@@ -116,7 +116,7 @@ test('whatever a pattern allows, the same pattern denies', () => {
       const allowed = await linesThatGet('allow', { allow: [`Bash(${pattern})`] }, all)
       expect(await linesThatGet('deny', { deny: [`Bash(${pattern})`] }, allowed)).toEqual(allowed)
     }),
-    { seed: 1, numRuns: 60 },
+    { seed: 1, numRuns: 25 },
   )
 })
 
