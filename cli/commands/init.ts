@@ -1,60 +1,35 @@
 import { readdirSync, writeFileSync } from 'node:fs'
-import { basename } from 'node:path'
+import { printable } from '../../core/index.js'
 import { DEFAULT_MODEL } from '../../core/internal.js'
 import { print, UsageError } from '../exit.js'
+import { detect, type Findings } from '../init/detect.js'
+import { MAX_COST_USD, template } from '../init/template.js'
 
-/** The first of these files that the project has decides its test command. */
-const TEST_COMMANDS = Object.entries({
-  'Cargo.toml': 'cargo test',
-  'go.mod': 'go test',
-  'pyproject.toml': 'pytest',
-  'setup.py': 'pytest',
-  'requirements.txt': 'pytest',
-})
-
-export function init({ model = DEFAULT_MODEL }: { model?: string }): void {
-  const files = readdirSync('.')
-  const existing = files.find((name) => name.startsWith('swarm.config.'))
+export async function init({ model = DEFAULT_MODEL }: { model?: string }): Promise<void> {
+  const existing = readdirSync('.').find((name) => name.startsWith('swarm.config.'))
   if (existing) throw new UsageError(`${existing} is already here, and was left as it is.`)
   if (!/^[^/\s]+\/\S+$/.test(model)) throw new UsageError(`--model takes provider/id, such as ${DEFAULT_MODEL}.`)
-  const folder = basename(process.cwd())
-  const name = /[\p{L}\p{N}]/u.test(folder) ? folder : 'team'
-  const tests = TEST_COMMANDS.find(([file]) => files.includes(file))?.[1] ?? 'npm test'
-  writeFileSync('swarm.config.ts', template(name, model, tests), { flag: 'wx' })
-  print(`Wrote swarm.config.ts. It uses ${model}, and lets members run \`${tests}\`. Next:
+  const findings = await detect(process.cwd(), process.env, model)
+  writeFileSync('swarm.config.ts', template(findings), { flag: 'wx' })
+  const next = `Next:
 
   swarm doctor           # says what is missing, such as the model's key
-  swarm up "your goal"`)
+  swarm up "your goal"`
+  const lint = findings.checkers.typedEslint && "If ESLint says that no tsconfig includes the file, add it to ESLint's ignores."
+  print(printable([describe(findings), lint, next].filter(Boolean).join('\n\n')))
 }
 
-const literal = (text: string): string => (/^[\w ./:-]*$/.test(text) ? `'${text}'` : JSON.stringify(text))
+function describe({ model, overnight, isPriced, allow, missing }: Findings): string {
+  if (!overnight)
+    return `Wrote swarm.config.ts. It uses ${model}, and allows ${allow.join(', ')}.
 
-const template = (name: string, model: string, tests: string): string => `import { defineConfig } from 'swarmup'
-import { budget, permissionRules } from 'swarmup/plugins'
+Most other commands will be asked. For a team that works with nobody to ask, do this, then delete the file and run \`swarm init\` again:
 
-export default defineConfig({
-  name: ${literal(name)},
+${missing.map((problem) => `- ${problem.replaceAll('\n', '\n  ')}`).join('\n')}`
+  return `Wrote swarm.config.ts. It uses ${model}. Coders work in worktrees, and commands run unasked in a sandbox.
 
-  // provider/id, for anthropic, openai, google, openrouter or ollama.
-  // The key comes from the environment or from a .env beside this file, such as ANTHROPIC_API_KEY.
-  model: ${literal(model)},
-
-  // The lead gets your goal, and hands out the work.
-  lead: { role: 'Split the goal, and check the result yourself.' },
-
-  // A teammate is idle, and costs nothing, until it gets mail.
-  // Modes: readOnly, default (asks before edits), acceptEdits, bypassPermissions.
-  members: [
-    { name: 'researcher', role: 'Find causes in the code.', mode: 'readOnly' },
-    { name: 'coder', role: 'Make the change, and run the tests.', mode: 'acceptEdits' },
-  ],
-
-  plugins: [
-    // What no mode or rule allows is asked. With nobody to ask, it is refused and listed at the end.
-    permissionRules({ allow: ['Bash(${tests}:*)'], deny: ['Read(.env*)', 'Bash(git push:*)'] }),
-
-    // The team stops at either limit. Raise it, and run swarm up to go on.
-    budget({ maxTokens: 5_000_000, maxMinutes: 60 }),
-  ],
-})
-`
+  setup    ${overnight.setup ?? 'none found'}
+  verify   ${overnight.verify ?? 'none found, so work lands untested'}
+  network  ${overnight.registries.join(', ') || 'every host is asked'}
+  cap      ${isPriced ? `$${MAX_COST_USD} a run` : "in tokens, since the model's price is not known"}`
+}
