@@ -23,8 +23,15 @@ test('without git, init allows the build, says what is missing, and passes the p
 
   expect((await project.swarm('init')).stdout).toContain('Run `git init`')
 
-  expect(await Promise.all(['npm run build', 'npm run deploy'].map((line) => decide('Bash', line)))).toEqual(['allow', 'ask'])
-  expect(await Promise.all(['.env', 'a/.env.local', '.env.example'].map((path) => decide('Read', path)))).toEqual(['deny', 'deny', 'allow'])
+  expect(await Promise.all(['npm run build', 'npm run deploy'].map((line) => decide('Bash', line)))).toEqual([
+    'allow',
+    'ask',
+  ])
+  expect(await Promise.all(['.env', 'a/.env.local', '.env.example'].map((path) => decide('Read', path)))).toEqual([
+    'deny',
+    'deny',
+    'allow',
+  ])
   expect(project.run(join(REPO, 'node_modules/.bin/tsc'))).toMatchObject({ exitCode: 0, stdout: '' })
 })
 
@@ -32,7 +39,10 @@ test('init names the registry’s host, none of its credentials, and a cap that 
   needs(context, 'bwrap', 'socat', 'rg', 'git')
   const project = await bare()
   project.commit()
-  project.write('../home/.npmrc', 'registry=https://npm.example.com/hush/\n//npm.example.com/:_authToken=hush\n@a:registry=https://a.example.com\n')
+  project.write(
+    '../home/.npmrc',
+    'registry=https://npm.example.com/hush/\n//npm.example.com/:_authToken=hush\n@a:registry=https://a.example.com\n',
+  )
 
   const { all } = await project.swarm('init')
 
@@ -45,7 +55,7 @@ test('from init, a team builds, tests and lands with nobody to ask', async (cont
   needs(context, 'bwrap', 'socat', 'rg', 'git')
   const project = await bare({
     scripts: {
-      lead: [call('SendMessage', { to: 'coder', message: 'Make it.' }), 'Sent.', 'Done.'],
+      lead: [call('SendMessage', { to: 'coder', text: 'Make it.' }), 'Sent.', 'Done.'],
       coder: [call('Bash', { command: `node -e "fs.writeFileSync('made', 'yes')"` }), 'Made.'],
     },
   })
@@ -53,6 +63,7 @@ test('from init, a team builds, tests and lands with nobody to ask', async (cont
   project.env.OLLAMA_HOST = project.model.url
   await project.swarm('init', '--model', 'ollama/any')
 
-  expect((await project.up('Go')).status).toBe('done')
-  expect(project.git('show', 'swarm/project/all:made')).toBe('yes')
+  const { all } = await project.swarm('up', 'Go')
+
+  expect(project.git('show', 'swarm/project/all:made'), all).toBe('yes')
 })

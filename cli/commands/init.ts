@@ -15,7 +15,8 @@ export async function init({ model = DEFAULT_MODEL }: { model?: string }): Promi
 
   swarm doctor           # says what is missing, such as the model's key
   swarm up "your goal"`
-  const lint = findings.checkers.typedEslint && "If ESLint says that no tsconfig includes the file, add it to ESLint's ignores."
+  const lint =
+    findings.checkers.typedEslint && "If ESLint says that no tsconfig includes the file, add it to ESLint's ignores."
   print(printable([describe(findings), lint, next].filter(Boolean).join('\n\n')))
 }
 

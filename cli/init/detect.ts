@@ -49,7 +49,10 @@ export async function detect(dir: string, env: NodeJS.ProcessEnv, model: string)
     model,
     isPriced: Boolean(source && lookUp(source.vendor, source.id).price),
     // Contained commands need no rule.
-    allow: missing.length > 0 ? [...new Set(commands.length > 0 ? commands : ['npm test'])].map((start) => `Bash(${start}:*)`) : [],
+    allow:
+      missing.length > 0
+        ? [...new Set(commands.length > 0 ? commands : ['npm test'])].map((start) => `Bash(${start}:*)`)
+        : [],
     deny: DENY,
     checkers: checkersOf(here),
     // A worktree holds only what is committed.
@@ -70,7 +73,9 @@ export async function overnightOf(project: Project): Promise<Overnight> {
 
 async function gitProblem({ ask }: Project): Promise<string> {
   if (!(await ask('git', '--version'))) return 'Install git, and commit the project.'
-  return (await ask('git', 'rev-parse', '--git-dir')) ? 'Commit the project.' : 'Run `git init`, and commit the project.'
+  return (await ask('git', 'rev-parse', '--git-dir'))
+    ? 'Commit the project.'
+    : 'Run `git init`, and commit the project.'
 }
 
 /** Runs the sandbox's own check, as `swarm doctor` does. */

@@ -55,14 +55,21 @@ test.for<[Record<string, string>, Record<string, string>, string[]]>([
     {},
     ['crates.example.com'],
   ],
-  [{ 'go.mod': '' }, { 'go env GOPROXY': 'https://a.example.com|https://b.example.com,direct' }, ['a.example.com', 'b.example.com']],
+  [
+    { 'go.mod': '' },
+    { 'go env GOPROXY': 'https://a.example.com|https://b.example.com,direct' },
+    ['a.example.com', 'b.example.com'],
+  ],
 ])('registries of %j, given %j', async ([files, answers, hosts]) => {
   expect((await overnightOf(project(files, answers))).registries).toEqual(hosts)
 })
 
-test.for([{}, { semi: false, useTabs: true, printWidth: 60 }])('Prettier with %j leaves the file alone', async (style) => {
-  const checkers = checkersOf(project({ '.prettierrc': JSON.stringify(style) }))
-  const facts = { name: "it's", model: 'a/b', isPriced: true, allow: [], deny: [], missing: [], checkers }
-  for (const text of [template(facts), template({ ...facts, overnight: { registries: ['example.com'] } })])
-    expect(await format(text, { ...style, parser: 'typescript' })).toBe(text)
-})
+test.for([{}, { semi: false, useTabs: true, printWidth: 60 }])(
+  'Prettier with %j leaves the file alone',
+  async (style) => {
+    const checkers = checkersOf(project({ '.prettierrc': JSON.stringify(style) }))
+    const facts = { name: "it's", model: 'a/b', isPriced: true, allow: [], deny: [], missing: [], checkers }
+    for (const text of [template(facts), template({ ...facts, overnight: { registries: ['example.com'] } })])
+      expect(await format(text, { ...style, parser: 'typescript' })).toBe(text)
+  },
+)

@@ -60,7 +60,9 @@ export async function uvRegistries({ read, env }: Project): Promise<string[]> {
 
 export async function cargoRegistries({ read, env }: Project): Promise<string[]> {
   const home = env.CARGO_HOME ?? join(env.HOME ?? '', '.cargo')
-  const config = ['.cargo', home].flatMap((dir) => ['config.toml', 'config'].map((name) => read(join(dir, name)))).join('\n')
+  const config = ['.cargo', home]
+    .flatMap((dir) => ['config.toml', 'config'].map((name) => read(join(dir, name))))
+    .join('\n')
   const isReplaced = /^\s*replace-with\s*=/m.test(config)
   return [...(isReplaced ? [] : ['index.crates.io']), ...hostsOfKeys(config, /\b(registry|index)\s*=/)]
 }

@@ -40,7 +40,8 @@ function node(project: Project): Toolchain | undefined {
   const frozen = manager === 'yarn' && isNewYarn ? '--immutable' : '--frozen-lockfile'
   const isLocked = locked.includes(manager)
   // `bun test` is Bun's own runner, and not the script.
-  const run = (name: string): string => (name === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${name}`)
+  const run = (name: string): string =>
+    name === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${name}`
   const checks = Object.keys(scripts).filter((name) => /^(build|type-?check|lint|check|test)(:[\w:-]+)?$/.test(name))
   return {
     setup:
@@ -111,7 +112,9 @@ function make({ has, read }: Project): Toolchain | undefined {
   const file = ['GNUmakefile', 'makefile', 'Makefile'].find(has)
   if (!file) return undefined
   const text = read(file)
-  const targets = ['build', 'lint', 'test', 'check'].filter((name) => new RegExp(`^${name}\\s*:(?!:?=)`, 'm').test(text))
+  const targets = ['build', 'lint', 'test', 'check'].filter((name) =>
+    new RegExp(`^${name}\\s*:(?!:?=)`, 'm').test(text),
+  )
   const allow = targets.map((name) => `make ${name}`)
   const verify = allow.filter((command) => command !== 'make check' || !targets.includes('test'))
   return { verify: verify.length > 0 ? verify : ['make'], allow, registries: async () => [] }
