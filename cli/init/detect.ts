@@ -2,9 +2,7 @@ import { readdirSync } from 'node:fs'
 import { basename } from 'node:path'
 import { messageOf } from '../../core/index.js'
 import { createTeam } from '../../index.js'
-import { lookUp } from '../../plugins/catalogue/look-up.js'
-import { vendorOf } from '../../plugins/catalogue/vendors.js'
-import { sandbox } from '../../plugins/index.js'
+import { budget, sandbox } from '../../plugins/index.js'
 import { checkersOf, type Checkers } from './checkers.js'
 import { openProject, type Project } from './project.js'
 import { withFileHosts } from './registries.js'
@@ -43,11 +41,10 @@ export async function detect(dir: string, env: NodeJS.ProcessEnv, model: string)
   )
   const folder = basename(dir)
   const commands = toolchainsOf(here).flatMap(({ allow }) => allow)
-  const source = vendorOf({ config: { models: new Map() } }, model)
   return {
     name: /[\p{L}\p{N}]/u.test(folder) ? folder : 'team',
     model,
-    isPriced: Boolean(source && lookUp(source.vendor, source.id).price),
+    isPriced: await takesCostCap(dir, model),
     // Contained commands need no rule.
     allow:
       missing.length > 0
@@ -90,3 +87,12 @@ async function sandboxProblem(cwd: string, model: string): Promise<string | unde
     return messageOf(error).replace(/ Or take sandbox\(\).*/, '')
   }
 }
+
+/** The budget refuses a cap in dollars for a model that has no price, also in a dry run. */
+const takesCostCap = (cwd: string, model: string): Promise<boolean> =>
+  createTeam({ model, plugins: [budget({ maxCostUsd: 1 })] }, { cwd })
+    .check('Read', { file_path: '.' })
+    .then(
+      () => true,
+      () => false,
+    )

@@ -14,10 +14,7 @@ const OBJECTS = Object.entries({
 })
 
 /** Who sends the bill for a member's model, and the model's id there. Nothing for a local or custom server. */
-export function vendorOf(
-  { config }: { config: Pick<Swarm['config'], 'models'> },
-  model: string,
-): { vendor: string; id: string } | undefined {
+export function vendorOf({ config }: Swarm, model: string): { vendor: string; id: string } | undefined {
   const object = config.models.get(model)
   const [prefix, ...rest] = model.split('/')
   const vendor = object
