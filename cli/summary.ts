@@ -1,4 +1,5 @@
 import type { Result, Usage } from '../core/index.js'
+import { rulesToPaste } from './rules-to-paste.js'
 import { indent, oneLine, table, USAGE_HEADS, usageCells } from '../lib/table/index.js'
 
 const HEADLINES: Record<Result['status'], string> = {
@@ -33,7 +34,7 @@ export function summary({ status, reason, text, usage, members, denied }: Result
   const active = rows.filter((member) => member.usage.steps > 0)
   const refusals = denied.map(({ member, description, rules, reason: why }) => {
     const remedy =
-      rules.length > 0 ? `allow with: ${rules.map(oneLine).join(', ')}` : `no rule can allow it: ${oneLine(why ?? '')}`
+      rules.length > 0 ? `allow with: ${oneLine(rulesToPaste(rules))}` : `no rule can allow it: ${oneLine(why ?? '')}`
     return `  ${member}: ${oneLine(description)}\n    ${remedy}`
   })
   const parts = [

@@ -5,6 +5,7 @@ import { auditEntry, auditPath, readLog } from '../../core/internal.js'
 import { mcpServers } from '../../lib/services/mcp-servers.js'
 import { ruleWarnings } from '../../lib/services/rule-warnings.js'
 import { print, printAll, UsageError } from '../exit.js'
+import { rulesToPaste } from '../rules-to-paste.js'
 import { oneLine } from '../../lib/table/index.js'
 
 interface Common {
@@ -53,7 +54,11 @@ export async function check(
   for (const text of team.use(ruleWarnings)?.() ?? []) console.error(`warning: ${oneLine(text)}`)
   const { behavior, decidedBy, reason = '', rules = [] } = decision
   if (args.json) return void print(JSON.stringify({ ...decision, reason }))
-  const lines = [`${behavior}, by ${decidedBy}`, reason, rules.length > 0 ? `Allow it with: ${rules.join(', ')}` : '']
+  const lines = [
+    `${behavior}, by ${decidedBy}`,
+    reason,
+    rules.length > 0 ? `Allow it with: ${rulesToPaste(rules)}` : '',
+  ]
   if (decision.similarRules) lines.push(`Allow similar calls with: ${decision.similarRules.join(', ')}`)
   print(lines.filter(Boolean).map(oneLine).join('\n'))
 }
