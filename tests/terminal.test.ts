@@ -41,7 +41,7 @@ test('a request that appears in the middle of a message takes none of its keys',
   screen.press('C-r')
   await screen.shows(/Always adds +Bash\(touch made\)/)
   screen.type('are you sure\r')
-  await screen.shows('Type y, a or n')
+  await screen.shows('Type y, a, s or n')
   screen.type('y\r')
   await screen.shows('Made it.')
   await screen.shows('To team-lead › a draft')

@@ -35,7 +35,7 @@ test('nothing is similar to what deletes, discards, connects or is given its cod
   const team = await testTeam({ files })
   const lines = `rm a; npx rimraf a; make clean; npm run db:reset; find . -delete; git checkout a; git reset --hard; git stash drop
     git push; curl host; ssh host; gh api x; npm publish; docker run x; node -e 1; python3 -c 1; python3 -; bun -e 1; deno eval 1
-    yarn node -e 1; uv run python -c 1; bash -c make; sudo make a; xargs make a; sed -i s/a/b/ a; cat /etc/hosts; npm run $X; make`
+    yarn node -e 1; uv run python -c 1; bash -c make; sudo make a; xargs make a; sed -i s/a/b/ a; go run /dev/stdin; git merge --abort; proxy git push; cat /etc/hosts; npm run $X; make`
 
   for (const line of lines.split(/[;\n]/)) expect([line, await similarTo(team, line)]).toEqual([line, undefined])
 })
@@ -52,12 +52,17 @@ test('a call that leaves the sandbox is offered an Unsandboxed rule, which settl
 test('"always" holds behind a cd and before a pipe, for the same words only', async () => {
   const team = await granted('cd web && make lint 2>&1 | tail -3', {})
 
-  expect(await decide(team, 'make lint', 'cd web && make lint | head', 'make lint all', 'cd /etc && make lint')).toEqual(['allow', 'allow', 'ask', 'ask'])
+  expect(
+    await decide(team, 'make lint', 'cd web && make lint | head', 'make lint all', 'cd /etc && make lint'),
+  ).toEqual(['allow', 'allow', 'ask', 'ask'])
 })
 
 test('"always" does not move a deletion to another folder, or part a program from its input', async () => {
   expect(await decide(await granted('rm -r a', {}), 'rm -r a', 'cd web && rm -r a')).toEqual(['allow', 'ask'])
-  expect(await decide(await granted('echo 1 | python3', {}), 'echo 1 | python3', 'echo 2 | python3')).toEqual(['allow', 'ask'])
+  expect(await decide(await granted('echo 1 | python3', {}), 'echo 1 | python3', 'echo 2 | python3')).toEqual([
+    'allow',
+    'ask',
+  ])
 })
 
 test('a written rule has wildcards, ends on time, and stays out of the file that older releases read', async () => {
@@ -84,5 +89,5 @@ test('the host tells of a grant only the members for whom it holds', async () =>
   const members = [{ name: 'coder' }, { name: 'reviewer', mode: 'readOnly' }, { name: 'writer', tools: ['Write'] }]
   await granted('make lint', {}, { members, plugins: [listener] })
 
-  expect(told.toSorted()).toEqual(['swarm to coder', 'swarm to team-lead'])
+  expect(told.toSorted()).toEqual(['(host) to coder', '(host) to team-lead'])
 })

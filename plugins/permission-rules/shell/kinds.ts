@@ -6,33 +6,35 @@ import { unwrap } from './wrappers.js'
 
 // Which first words of a command say what kind of work it does, whatever arguments follow.
 
-const DESTROYS = `rm rmdir unlink shred truncate dd mv cp ln install tee patch chmod chown chgrp kill pkill killall fuser
+const DESTROYS = `rm rmdir unlink shred truncate dd mv cp ln install tee patch chown chgrp kill pkill killall fuser
   rimraf trash del-cli mkfs mount umount shutdown reboot systemctl service launchctl crontab dropdb zip gzip gunzip`
 const CONNECTS = `curl wget http https xh ssh scp sftp rsync nc ncat netcat socat telnet ftp ping dig nslookup openssl psql
   mysql mongo mongosh redis-cli kubectl helm terraform tofu pulumi aws gcloud az fly flyctl vercel netlify wrangler heroku
   ansible ansible-playbook ngrok glab open xdg-open`
-const TAKES_CODE = `sqlite3 duckdb tmux screen script expect osascript source . export unset alias declare local read cd pushd
+const TAKES_CODE = `sqlite3 duckdb tmux screen script expect osascript export unset alias declare local read cd pushd
   popd printenv vi vim nvim ed ex emacs gdb lldb pwsh powershell cmd yq concurrently nodemon cross-env dotenv hyperfine`
 /** Each of these runs a file, or code that an option or its input gives it. */
-const INTERPRETER = /^(node|nodejs|tsx|ts-node|python[\d.]*|pypy3?|ruby|perl|php|lua|Rscript|java|(ba|z|da|k)?sh)$/
+const INTERPRETER =
+  /^(node|nodejs|tsx|ts-node|python[\d.]*|pypy3?|ruby|perl|php|lua|Rscript|java|(ba|z|da|k)?sh|source|\.)$/
 /** These do one job, and their operands are what they do it to. */
 const TOOLS = `pytest unittest py_compile compileall mypy pyright black isort flake8 pylint tox tsc tsgo vue-tsc eslint oxlint
   oxfmt prettier stylelint markdownlint markdownlint-cli2 vitest jest mocha ava tap rspec rubocop phpunit phpstan gofmt
-  gofumpt goimports staticcheck rustfmt shellcheck shfmt actionlint yamllint ctest swiftlint mkdir touch mktemp lsof pgrep`
+  gofumpt golangci-lint goimports staticcheck rustfmt shellcheck shfmt actionlint yamllint ctest swiftlint mkdir touch mktemp lsof pgrep`
 /** These do nothing without a verb, which may come after options. */
 const HAS_VERBS =
-  'npm pnpm yarn bun deno cargo go uv poetry pip pip3 pipenv bundle make just task mvn gradle gradlew dotnet'
+  'npm pnpm yarn bun deno cargo go uv poetry pip pip3 pipenv bundle make just task mise mvn gradle gradlew dotnet'
 const VALUES = '--filter -F -C --dir --prefix --cwd -w --workspace --project --directory -f --manifest-path'
 /** A verb that only leads to the next. */
 const GROUPS = 'run run-script workspace workspaces mod tool pip env cache config task compose'
 const RUNNER = /^((npx|bunx|uvx)|(npm|pnpm|yarn) (exec|dlx)|(uv|poetry|pipenv) run|bundle exec) /
 const RISKY_VERB =
-  /(^|[:_/-])(unmount|owner|access|clean|clear|delete|del|destroy|down|drop|prune|purge|remove|reset|rm|uninstall|wipe|kill|deploy|publish|unpublish|release|push|upload|login|connect|ssh|eval|exec|x|dlx|repl|shell|token)($|[:_.-])/
+  /(^|[:_/-])(proxy|unmount|owner|access|clean|clear|delete|del|destroy|down|drop|prune|purge|remove|reset|rm|uninstall|wipe|kill|deploy|publish|unpublish|release|push|upload|login|connect|ssh|eval|exec|x|dlx|repl|shell|token)($|[:_.-])/
 
 /** For these programs, only the listed starts are a kind. `git checkout` may discard, and `gh api` may do anything. */
 const ONLY: Record<string, RegExp> = {
-  git: /^(-C \S+ )?(add|commit|apply|init|(rebase|merge|cherry-pick) --continue|checkout -b|switch -c|worktree add|stash (push|pop|apply))(?= |$)/,
+  git: /^(-C \S+ )?(add|commit|apply|init|merge|cherry-pick|revert|rebase --continue|checkout -b|switch -c|worktree add|stash (push|pop|apply))(?= |$)/,
   gh: /^((pr|issue|run|repo|release|workflow|label) (view|list|diff|checks|status|watch)|search \w+|project (view|(item-|field-)?list))(?= |$)/,
+  chmod: /^[ua]?\+x(?= |$)/,
   docker: /^(compose )?(ps|images|logs|build|info|version)(?= |$)/,
 }
 /** What a member leaves the sandbox for. */
@@ -43,6 +45,11 @@ const ONLY_UNSANDBOXED: Record<string, RegExp> = {
 
 const isOption = (word: string): boolean => word.startsWith('-')
 const isVerb = (word = ''): boolean => /^[a-z][\w:-]*$/i.test(word)
+
+const isProgram = (word: string): boolean =>
+  (word !== '.' && INTERPRETER.test(word)) ||
+  Object.hasOwn(ONLY, word) ||
+  (word !== 'install' && isListed(`${DESTROYS} ${CONNECTS}`, word))
 
 /** Whether a person who allowed exactly this command would mean it in another folder too. `rm -r build` is not such. */
 export const movesWell = ({ argv, unknown, globbed }: Part): boolean =>
@@ -59,6 +66,7 @@ export function kindOf(argv: string[], isUnsandboxed = false): string[] | undefi
   }
   if ([DESTROYS, CONNECTS, TAKES_CODE].some((list) => isListed(list, name.replace(/@.*/, '')))) return undefined
   if (RISKY_VERB.test(name.replace(/\..*/, ''))) return undefined
+  if (args.some((arg) => /^(--abort$|\/dev\/(stdin|fd)|\/proc\/)/.test(arg))) return undefined
   if (Object.hasOwn(ONLY, name)) {
     const [verbs] =
       ONLY[name]?.exec(args.join(' ')) ?? (isUnsandboxed ? ONLY_UNSANDBOXED[name]?.exec(args.join(' ')) : null) ?? []
@@ -71,7 +79,7 @@ export function kindOf(argv: string[], isUnsandboxed = false): string[] | undefi
       return /^(timeit|code|pdb|http\.server)$/.test(args[at + 1] ?? '') ? undefined : before(args.slice(at + 1))
     if (/^--(test|check)$/.test(first)) return start(at + 1)
     if (first === '--import' && args[at + 1] === 'tsx' && /^(--test$|\w)/.test(args[at + 2] ?? '')) return start(at + 3)
-    return isOption(first) || /^\/(dev|proc)\//.test(first) || first === 'eval' ? undefined : start(at + 1)
+    return isOption(first) || first === 'eval' ? undefined : start(at + 1)
   }
   const wrapped = unwrap(argv)
   if (wrapped) {
@@ -90,8 +98,7 @@ export function kindOf(argv: string[], isUnsandboxed = false): string[] | undefi
     if (hasVerbs && isListed(VALUES, word)) at++
     else if (isOption(word) || word.startsWith('+')) continue
     // A package manager also runs programs: `yarn node -e`, `pnpm --filter web rimraf dist`.
-    else if (INTERPRETER.test(word) || (word !== 'install' && isListed(`${DESTROYS} ${CONNECTS}`, word)))
-      return before(args.slice(at))
+    else if (isProgram(word) || (!hasVerbs && isListed(HAS_VERBS, word))) return before(args.slice(at))
     else if (word === 'workspace') at++
     else if (!isListed(GROUPS, word))
       return hasVerbs || isVerb(word) || !program.includes('/') ? start(at + 1) : start(0)
