@@ -4,14 +4,19 @@ import fs, { createReadStream, fstatSync, openSync } from 'node:fs'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { printable, type Team } from '../core/index.js'
-import { claimName, ownerOf } from '../core/internal.js'
+import { claimName, findMoveAbove } from '../core/internal.js'
 import { print } from './exit.js'
 
 /** Runs `swarm up ARGS` in a session of its own. Resolves, with the exit code, once the team runs or has failed to start. */
-export async function detach({ name, paths }: Team, args: string[], json?: boolean): Promise<number> {
+export async function detach(
+  { name, paths }: Team,
+  args: string[],
+  { json, movedFrom }: { json?: boolean; movedFrom?: string },
+): Promise<number> {
   const log = join(paths.team, 'host.log')
-  // The log is in the team's folder, so the name must be ours first. A team that has an owner is the host's to check.
-  if (ownerOf(fs, paths) === undefined) claimName(fs, paths, name)
+  // The log is in the team's folder, so the name must be ours first. After a move, the host takes the name over.
+  const hasMoved = movedFrom !== undefined || findMoveAbove(fs, paths.home, paths.root)?.isCertain
+  if (!hasMoved) claimName(fs, paths, name)
   const output = openSync(log, 'a', 0o600)
   const start = fstatSync(output).size
   const host = fork(process.argv[1] ?? '', ['up', '--report-start', ...args], {

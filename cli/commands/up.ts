@@ -70,7 +70,7 @@ async function launch(team: Team, args: UpArgs, isTerminal: boolean): Promise<nu
     })
       .filter(([, value]) => value !== undefined)
       .map(([flag, value]) => `--${flag}=${value}`)
-    return detach(team, [...flags, '--', goal], json)
+    return detach(team, [...flags, '--', goal], args)
   }
   if (args.reportStart) reportStart(team)
   if (json) printEvents(team)
