@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { isInside, type Command, type Lifetime, type MemberRuntime, type Swarm } from '../../core/index.js'
+import { cachesIn } from './caches.js'
 import { filesystemFor } from './filesystem.js'
 import { memberNetwork } from './network.js'
 import type { Settings } from './options.js'
@@ -20,6 +21,7 @@ export function memberSandbox(swarm: Swarm, member: MemberRuntime, settings: Set
   const dir = join(swarm.paths.team, 'sandbox', member.spec.name)
   const network = memberNetwork(member)
   let relay: Relay | undefined
+  let caches: Record<string, string> | undefined
   let running = 0
   let idleTimer: NodeJS.Timeout | undefined
   let queue: Promise<unknown> = Promise.resolve()
@@ -67,12 +69,8 @@ export function memberSandbox(swarm: Swarm, member: MemberRuntime, settings: Set
       })
     }
     const note = endedProcesses && !byHost ? ['/bin/sh', '-c', 'echo "$0" >&2; exec "$@"', RESTARTED] : []
-    const env = {
-      ...command.env,
-      npm_config_cache: join(tempIn(dir), 'npm'),
-      // With its new cache, npm would ask its registry for news of itself at every `npm test`.
-      npm_config_update_notifier: 'false',
-    }
+    caches ??= cachesIn(swarm.system, join(tempIn(dir), 'caches'))
+    const env = { ...command.env, ...caches }
     return relay.wrap({ argv: [...note, ...command.argv], cwd: command.cwd, env })
   }
 

@@ -5,6 +5,7 @@ import { once } from 'node:events'
 import fs from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { text } from 'node:stream/consumers'
+import { NOT_PROXIED } from './host-ports.js'
 import type { Entrance } from './protocol.js'
 
 /** Waits for the sandbox's end of the proxy, reports the namespace and the variables, and stays until the relay ends. */
@@ -66,7 +67,7 @@ export async function hold(line: string, guarded: string[], onEnd: () => void): 
       // One that went with its file leaves nothing to guard.
       return guards.every((mount) => now.has(mount) || !fs.existsSync(mountPoint(mount)))
     },
-    entrance: { argv, env: { ...Object.fromEntries(env), TMPDIR: '/tmp' } },
+    entrance: { argv, env: { ...Object.fromEntries(env), ...NOT_PROXIED, TMPDIR: '/tmp' } },
     isInUse: () => processesIn(namespace).some((pid) => !own.includes(pid)),
   }
 }

@@ -5,6 +5,7 @@ import { join, relative, sep } from 'node:path'
 import { getDefaultWritePaths, SandboxManager } from '@anthropic-ai/sandbox-runtime'
 import { createRpc, isInside } from '../../core/index.js'
 import { streamChannel } from '../../lib/socket/channel.js'
+import { openHostPorts } from './host-ports.js'
 import { hold, HOLDER, type Namespaces } from './namespaces.js'
 import { openParams, wrapParams, type Entrance, type Filesystem, type OpenParams } from './protocol.js'
 
@@ -43,7 +44,7 @@ async function open({ filesystem, tmp, allowDomains, mayListen }: OpenParams): P
   const proxies = [SandboxManager.getLinuxHttpSocketPath(), SandboxManager.getLinuxSocksSocketPath()]
   const allowRead = [...filesystem.allowRead, ...proxies.flatMap((path) => path ?? [])]
   clearMountPoints(tmp, [...allowRead, ...filesystem.allowWrite, ...getDefaultWritePaths()])
-  const line = await SandboxManager.wrapWithSandbox(HOLDER, 'bash', {
+  const line = await SandboxManager.wrapWithSandbox(openHostPorts(allowDomains) + HOLDER, 'bash', {
     filesystem: withoutDefaults({ ...filesystem, allowRead }),
   })
   // The library hides /tmp behind memory. A folder takes none, and outlasts a change of sandbox.
