@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import fs from 'node:fs'
 import { createServer } from 'node:net'
@@ -69,18 +70,72 @@ test.for(['beside', 'inside'])('commands write only in the workspace, with the s
 })
 
 test("a command cannot reach the host's Unix sockets", async () => {
-  const project = await sandboxed({ scripts: { lead: [bash('socat - UNIX-CONNECT:../test.sock')] } })
+  const project = await sandboxed({ scripts: { lead: [bash('socat - UNIX-CONNECT:$HOME/test.sock')] } })
   let connections = 0
   const server = createServer((socket) => {
     connections++
     return socket.end()
   })
-  await once(server.listen(join(project.top, 'test.sock')), 'listening')
+  await once(server.listen(join(project.env.HOME, 'test.sock')), 'listening')
   onTestFinished(() => void server.close())
 
   await project.up('Go')
 
-  expect([connections, project.model.results('lead')[0]]).toEqual([0, expect.stringMatching(/No such file|refused/)])
+  expect([connections, project.model.results('lead')[0]]).toEqual([0, expect.stringMatching(/denied|refused/)])
+})
+
+test("a member's commands share /tmp, localhost and sockets, and end as they would outside", async () => {
+  const note = `/tmp/note-${randomUUID()}`
+  const project = await sandboxed({
+    scripts: {
+      lead: [
+        bash(`echo kept > ${note}; socat UNIX-LISTEN:/tmp/s,fork 'SYSTEM:cat ${note}' & (setsid sleep 600 &)`),
+        bash('socat TCP-LISTEN:4000,fork UNIX-CONNECT:/tmp/s,retry=50,interval=0.1', { background: true }),
+        bash('socat -u TCP:127.0.0.1:4000,retry=50,interval=0.1 -; cat; readlink /proc/self/ns/pid'),
+        bash('sleep 601 & sleep 601', { timeout: 1000 }),
+        bash('pgrep -fx "sleep 601"; grep -E "CapEff|NoNewPrivs" /proc/self/status; kill -9 $$'),
+      ],
+    },
+  })
+
+  await project.up('Go')
+
+  const [, , served, late, killed] = project.model.results('lead')
+  expect(served).toMatch(/^kept\npid:\[\d+\]\n$/)
+  expect(late).toContain('Timed out')
+  expect(killed).toMatch(/^CapEff:\s0+\nNoNewPrivs:\s1\s+\[Killed by a signal\]/)
+  expect(fs.existsSync(note)).toBe(false)
+  const namespace = /\d+/.exec(served)[0]
+  await until(() => !new RegExp(`${namespace} +[^Z ]`).test(project.run('ps', '-eo', 'pidns,stat').stdout))
+})
+
+test('a change of mode, or a guarded file saved anew, starts another sandbox with the same /tmp', async () => {
+  const save = "const f = s.paths.root + '/swarm.config.ts'; fs.copyFileSync(f, f + '~'); fs.renameSync(f + '~', f)"
+  const project = await sandboxed({
+    given: '{ autoAllow: true }',
+    files: { 'append.sh': 'echo >> swarm.config.ts' },
+    plugins: [
+      `{ name: 'user', apply(s) { const { fs } = s.system; s.tools.add({ name: 'Save', description: 'Saves', access: 'read', input: { type: 'object' }, run() { ${save}; return 'ok' } })
+        s.tools.add({ name: 'Lock', description: 'Locks', access: 'read', input: { type: 'object' }, async run() { s.members.setMode('lead', 'readOnly'); await s.members.exec('lead', { argv: ['touch', 'setup'] }); return 'ok' } }) } }`,
+      "p.permissionRules({ allow: ['Save', 'Lock'] })",
+    ],
+    scripts: {
+      lead: [
+        bash('touch before; echo kept > /tmp/note; sleep 600 &'),
+        call('Save', {}),
+        bash('sh append.sh'),
+        call('Lock', {}),
+        bash('cat /tmp/note; touch after'),
+      ],
+    },
+  })
+
+  await project.up('Go')
+
+  const results = project.model.results('lead')
+  expect(results[2]).toMatch(/Background processes have ended.*Read-only file system/s)
+  expect(results[4]).toMatch(/kept.*Read-only file system/s)
+  expect(['before', 'setup', 'after'].filter(project.exists)).toEqual(['before', 'setup'])
 })
 
 test('a member in a worktree reads git and its own output, and cannot change the project', async () => {
@@ -155,17 +210,14 @@ test('a command that ends while it waits takes its request with it, and leaves n
   const { url, hits } = await site()
   const project = await sandboxed({
     plugins: [person("s.system.fs.writeFileSync(s.paths.root + '/asked', '')")],
-    scripts: { lead: [bash(`${curl(url)} & until [ -e asked ]; do sleep 0.1; done`)] },
+    scripts: { lead: [bash(`${curl(url)} & until [ -e asked ]; do sleep 0.1; done; kill $!`)] },
   })
-  project.env.TMPDIR = join(project.top, 'tmp')
-  fs.mkdirSync(project.env.TMPDIR)
 
   const { exitCode } = await project.up('Go', '--approvals', 'wait')
 
   expect([exitCode, hits, project.exists('asked')]).toEqual([0, [], true])
   expect(fs.readdirSync(join(project.state, 'permissions/pending'))).toEqual([])
   expect(fs.readdirSync(join(project.state, 'sandbox'))).toEqual([])
-  expect(fs.readdirSync(project.env.TMPDIR).filter((name) => name.endsWith('.sock'))).toEqual([])
   await until(() => !project.run('ps', 'axww').stdout.includes(project.top))
 })
 

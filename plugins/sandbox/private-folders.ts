@@ -1,5 +1,5 @@
 // Linux: keeps the host's /tmp, /run and Unix sockets out of a sandbox.
-import { delimiter, dirname, isAbsolute } from 'node:path'
+import { delimiter, dirname, isAbsolute, join } from 'node:path'
 import { isInside, resolvePath, type Swarm } from '../../core/index.js'
 import type { Filesystem } from './protocol.js'
 
@@ -9,11 +9,14 @@ const BOUND_SOCKET = /^\S+(?: +\S+){6} (\/.*)$/gm
 
 const isPrivate = (path: string): boolean => PRIVATE.some((folder) => path !== folder && isInside(folder, path))
 
-/** Hides the private folders, but for what commands need of them: `needed`, the home folder and the programs on the PATH. */
+const parentsOf = (path: string): string[] => (path === '/' ? [] : [dirname(path), ...parentsOf(dirname(path))])
+
+/** Hides the private folders, but for what commands need of them: `needed`, the repo, the home folder and the programs on the PATH. */
 export function withPrivateFolders(swarm: Swarm, filesystem: Filesystem, needed: string[]): Filesystem {
   const { fs, env } = swarm.system
   const { allowWrite, allowRead, denyRead } = filesystem
-  const shown = [...needed, env.HOME ?? '', ...(env.PATH ?? '').split(delimiter), dirname(process.execPath)]
+  const repos = parentsOf(swarm.paths.root).filter((folder) => fs.existsSync(join(folder, '.git')))
+  const shown = [...needed, ...repos, env.HOME ?? '', ...(env.PATH ?? '').split(delimiter), dirname(process.execPath)]
     .filter((path) => isAbsolute(path))
     .map((path) => resolvePath(fs, '/', path))
     .filter((path) => isPrivate(path) && !denyRead.some((hidden) => isInside(hidden, path)))
