@@ -11,6 +11,7 @@ export default async function measure() {
   let member
   let first
   const added = []
+  const bare = []
 
   /** A `trusted` command skips the sandbox, and is otherwise run the same way. */
   async function time(trusted) {
@@ -21,11 +22,17 @@ export default async function measure() {
   }
   async function turn() {
     first = await time(false)
-    for (let n = 0; n < 100; n++) added.push((await time(false)) - (await time(true)))
+    for (let n = 0; n < 100; n++) {
+      bare.push(await time(true))
+      added.push((await time(false)) - bare[n])
+    }
     return 'Done'
   }
 
-  const catcher = { name: 'bench', apply: (swarm) => swarm.hooks.onMemberStart.tap('bench', (it) => void (member = it)) }
+  const catcher = {
+    name: 'bench',
+    apply: (swarm) => swarm.hooks.onMemberStart.tap('bench', (it) => void (member = it)),
+  }
   const result = await createTeam(
     {
       lead: { agent: { name: 'timer', create: () => ({ turn }) } },
@@ -36,6 +43,7 @@ export default async function measure() {
   assert.equal(added.length, 100, JSON.stringify(result))
   return [
     ['What the sandbox adds to a command, in a project of 1,000 files with a `Read` rule', median(added), 'ms', 20],
+    ['The same command outside the sandbox', median(bare), 'ms'],
     ["A member's first command, which starts its sandbox", first, 'ms'],
   ]
 }

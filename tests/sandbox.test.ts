@@ -115,16 +115,18 @@ test('a change of mode, or a guarded file saved anew, starts another sandbox wit
     given: '{ autoAllow: true }',
     files: { 'append.sh': 'echo >> swarm.config.ts' },
     plugins: [
-      `{ name: 'user', apply(s) { const { fs } = s.system; s.tools.add({ name: 'Save', description: 'Saves', access: 'read', input: { type: 'object' }, run() { ${save}; return 'ok' } })
-        s.tools.add({ name: 'Lock', description: 'Locks', access: 'read', input: { type: 'object' }, async run() { s.members.setMode('lead', 'readOnly'); await s.members.exec('lead', { argv: ['touch', 'setup'] }); return 'ok' } }) } }`,
-      "p.permissionRules({ allow: ['Save', 'Lock'] })",
+      `{ name: 'user', apply: (s) => s.hooks.onExec.tap({ name: 'user', order: 'pre' }, async ({ argv }) => {
+        const { fs } = s.system
+        if (argv[2] === 'sh append.sh') { ${save} }
+        if (!argv[2]?.includes('touch after')) return
+        s.members.setMode('team-lead', 'readOnly')
+        await s.members.exec('team-lead', { argv: ['touch', 'setup'] })
+      }) }`,
     ],
     scripts: {
       lead: [
         bash('touch before; echo kept > /tmp/note; sleep 600 &'),
-        call('Save', {}),
         bash('sh append.sh'),
-        call('Lock', {}),
         bash('cat /tmp/note; touch after'),
       ],
     },
@@ -133,8 +135,8 @@ test('a change of mode, or a guarded file saved anew, starts another sandbox wit
   await project.up('Go')
 
   const results = project.model.results('lead')
-  expect(results[2]).toMatch(/Background processes have ended.*Read-only file system/s)
-  expect(results[4]).toMatch(/kept.*Read-only file system/s)
+  expect(results[1]).toMatch(/Background processes have ended.*Read-only file system/s)
+  expect(results[2]).toMatch(/kept.*Read-only file system/s)
   expect(['before', 'setup', 'after'].filter(project.exists)).toEqual(['before', 'setup'])
 })
 
