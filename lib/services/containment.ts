@@ -14,6 +14,8 @@ export interface DeniedReads {
   /** Whether any rule denies a read. */
   any(): boolean
   has(path: string, member: MemberSpec): boolean
+  /** The files and folders that rules name by a path from `/`, `~` or `..`, up to the first wildcard. */
+  outside(): string[]
 }
 
 /** The files that `Read` rules protect, which the sandbox hides from commands. */
@@ -28,3 +30,6 @@ export const isContained = ({ facts }: Pick<Inspection, 'facts'>): boolean => fa
 export const UNSANDBOXED = 'unsandboxed'
 
 export const leavesSandbox = ({ facts }: Pick<Inspection, 'facts'>): boolean => facts?.[UNSANDBOXED] === true
+
+/** A line that says why the sandbox may have failed a command with this output, and what to do. */
+export const failureHint: Service<(output: string, member: MemberSpec) => string | undefined> = { name: 'sandbox/hint' }

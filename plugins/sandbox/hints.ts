@@ -1,0 +1,58 @@
+// What to tell a member whose command failed because of the sandbox.
+import { resolve } from 'node:path'
+import { isInside } from '../../core/index.js'
+
+const WAY_OUT = 'run it again with `unsandboxed: true`, which needs approval'
+// The cause of a failure is near the end of the output.
+const TAIL = 8000
+
+interface Cause {
+  /** Tested against the output. */
+  sign: RegExp
+  /** It arises only under `autoAllow`. */
+  hiding?: boolean
+  hint: string
+}
+
+const CAUSES: Cause[] = [
+  {
+    sign: /\.git\/.*(Read-only file system|Operation not permitted)|insufficient permission for adding an object|unable to create temporary file: Read-only/i,
+    hiding: true,
+    hint: '.git is read-only, so leave your changes uncommitted: in a worktree they are committed for you. To undo a change, use `git show HEAD:path > path`.',
+  },
+  {
+    sign: /connect to the Docker daemon|docker\.sock|connect to Podman/i,
+    hint: `Docker is out of reach. If you need it, ${WAY_OUT}.`,
+  },
+  {
+    sign: /gh auth login|GH_TOKEN|Unable to locate credentials|gcloud auth login|az login|could not read Username|Permission denied \(publickey|\bENEEDAUTH\b|\bE401\b/,
+    hiding: true,
+    hint: `The user's logins are hidden, so don't try to log in. If you need one, ${WAY_OUT}.`,
+  },
+  {
+    sign: /blocked by network allowlist|blocked-by-allowlist|CONNECT tunnel failed, response 403|403 from proxy|Tunnel connection failed: 403|tunneling socket.*403|Proxy response \(403\)/i,
+    hint: 'The connection was refused, since nobody approved that host. Do without it, or ask the user to add it to sandbox({ allowDomains }).',
+  },
+  {
+    sign: /Could not resolve host|Temporary failure in name resolution|\bEAI_AGAIN\b|\bENETUNREACH\b|Network is unreachable/i,
+    hint: `The only way to the network is the proxy in $HTTPS_PROXY. Use a client that honours it, such as curl, or ${WAY_OUT}.`,
+  },
+  {
+    sign: /Read-only file system|\bEROFS\b/i,
+    hint: `That place is read-only. Write in $TMPDIR, or in your workspace if your mode lets you edit. Otherwise ${WAY_OUT}.`,
+  },
+]
+
+const NO_ACCESS = /Permission denied|Operation not permitted|No such file|\bE(ACCES|NOENT|PERM|BUSY)\b|resource busy|Cannot find module/i
+
+/** One line on why the sandbox may have failed a command. `hidden` is given under `autoAllow`. */
+export function hintFor(output: string, cwd: string, hidden?: string[]): string | undefined {
+  const tail = output.slice(-TAIL)
+  const refusals = tail.split('\n').filter((line) => NO_ACCESS.test(line))
+  const named = refusals.flatMap((line) => line.split(/[\s'"`‘’:,]+/)).map((word) => resolve(cwd, word))
+  const path = hidden?.find((each) => named.some((word) => isInside(each, word)))
+  const hint = path
+    ? `${path} is hidden, as a credential or by a Read rule. Do without it, or ask the user to add it to sandbox({ allowRead }).`
+    : CAUSES.find(({ sign, hiding }) => (hidden || !hiding) && sign.test(tail))?.hint
+  return hint && `[Sandbox: ${hint}]`
+}
