@@ -1,6 +1,6 @@
 // Where people's tools keep their logins.
 import { delimiter, isAbsolute, join } from 'node:path'
-import type { System } from '../../core/index.js'
+import type { Swarm, System } from '../../core/index.js'
 import { isSecret, withoutUrlSecrets } from './environment.js'
 
 type Env = System['env']
@@ -51,7 +51,8 @@ const xdg = (env: Env, variable: string, usual: string): (string | undefined)[] 
 ]
 
 /** The files, folders and sockets that hold logins, whether they exist or not. */
-export const credentialPaths = (env: Env): string[] => [
+export const loginPaths = ({ system: { env }, paths }: Swarm): string[] => [
+  join(paths.root, '.env'),
   ...within([env.HOME], IN_HOME),
   ...within(xdg(env, 'XDG_CONFIG_HOME', '.config'), IN_CONFIG),
   ...within(xdg(env, 'XDG_DATA_HOME', '.local/share'), IN_DATA),
@@ -62,17 +63,17 @@ export const credentialPaths = (env: Env): string[] => [
 ]
 
 /** Files of settings that tools need, and that only sometimes hold a login too. */
-export interface Settings {
+export interface SettingsFiles {
   /** The weakest first. */
   paths: string[]
   /** Each of these points the tool to another file. */
   variables: string[]
 }
 
-export function settingsFiles(env: Env): Settings[] {
+export function settingsFiles(env: Env): SettingsFiles[] {
   const config = (...names: string[]): string[] => within(xdg(env, 'XDG_CONFIG_HOME', '.config'), names)
   const home = (...names: string[]): string[] => within([env.HOME], names)
-  const movable = (variables: string[], usual: string[]): Settings[] => {
+  const movable = (variables: string[], usual: string[]): SettingsFiles[] => {
     const moved = within(variables.map((name) => env[name]), ['.'])
     return moved.length > 0 ? [{ paths: moved, variables }, { paths: usual, variables: [] }] : [{ paths: usual, variables }]
   }

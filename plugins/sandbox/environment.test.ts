@@ -7,7 +7,7 @@ test.for('GITHUB_TOKEN AWS_SECRET_ACCESS_KEY PGPASSWORD MYSQL_PWD npm_config__au
   '%s is withheld, unless it is allowed',
   (name) => {
     const env = { [name]: 'made-up' }
-    expect([[], [name], [`${name.slice(0, 3)}*`]].map((allowed) => withoutSecrets(env, allowed))).toEqual([{}, env, env])
+    expect([[], [name]].map((allowed) => withoutSecrets(env, allowed))).toEqual([{}, env])
   },
 )
 

@@ -27,13 +27,11 @@ export const withoutUrlSecrets = (text: string): string =>
       isSecretName(name) || /^sig(nature)?$/i.test(name) ? `${joint}${name}=` : all,
     )
 
-/** The environment without credentials. `allowed` names variables that pass as they are, and may end in `*`. */
+/** The environment without credentials. `allowed` names variables that pass as they are. */
 export function withoutSecrets(env: Record<string, string>, allowed: string[]): Record<string, string> {
-  const isAllowed = (name: string): boolean =>
-    allowed.some((each) => (each.endsWith('*') ? name.startsWith(each.slice(0, -1)) : each === name))
   return Object.fromEntries(
     Object.entries(env).flatMap(([name, value]) => {
-      if (isAllowed(name)) return [[name, value]]
+      if (allowed.includes(name)) return [[name, value]]
       const clean = withoutUrlSecrets(value)
       // Git refuses to run if one of these numbered pairs is missing.
       const pair = /^GIT_CONFIG_(KEY|VALUE)_(\d+)$/.exec(name)

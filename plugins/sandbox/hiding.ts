@@ -1,18 +1,12 @@
 import { delimiter, dirname, isAbsolute, join } from 'node:path'
-import { expandHome, isInside, resolvePath, SwarmError, type Command, type MemberSpec, type Swarm } from '../../core/index.js'
+import { isInside, resolvePath, SwarmError, type Command, type MemberSpec, type Swarm } from '../../core/index.js'
 import { deniedReads } from '../../lib/services/containment.js'
-import { credentialPaths, settingsFiles, withoutLogins } from './credentials.js'
+import { loginPaths, settingsFiles, withoutLogins } from './credentials.js'
 import { deniedFinder } from './denied-files.js'
 import { withoutSecrets } from './environment.js'
 import { gitShim } from './git-shim.js'
+import type { Settings } from './options.js'
 import type { Filesystem } from './protocol.js'
-
-export interface Exceptions {
-  autoAllow: boolean
-  allowRead: string[]
-  allowWrite: string[]
-  allowEnv: string[]
-}
 
 export interface Confined {
   command: Command
@@ -26,16 +20,17 @@ const MOST_HIDDEN = 1000
  * Applies the user's exceptions to one member's commands, and under `autoAllow` hides credentials and denied files.
  * It keeps stand-ins in `dir`, which commands must not be able to write.
  */
-export function hider(swarm: Swarm, spec: MemberSpec, given: Exceptions, dir: string): (open: Confined) => Promise<Confined> {
+export function hider(swarm: Swarm, spec: MemberSpec, given: Settings, dir: string): (open: Confined) => Promise<Confined> {
   const { fs, env } = swarm.system
-  const real = (path: string): string => resolvePath(fs, swarm.paths.root, expandHome(env, path))
+  const from = (root: string, path: string): string => resolvePath(fs, root, path.replace(/^~(?=\/|$)/, () => env.HOME ?? '~'))
+  const real = (path: string): string => from(swarm.paths.root, path)
   const exists = (path: string): boolean => fs.existsSync(path)
   const rules = swarm.use(deniedReads)
   const findDenied = deniedFinder(fs, (path) => rules?.has(path, spec) ?? false)
   const roots = [...spec.roots.read, ...spec.roots.write].map(real)
   // A relative path is meant in the member's copy of the project too.
   const named = (paths: string[]): string[] =>
-    paths.flatMap((path) => [real(path), ...spec.roots.write.map((root) => resolvePath(fs, root, expandHome(env, path)))])
+    paths.flatMap((path) => [real(path), ...spec.roots.write.map((root) => from(root, path))])
   const [allowRead, allowWrite] = [named(given.allowRead), given.allowWrite.map(real)]
   const isExcepted = (path: string): boolean => allowRead.some((open) => isInside(open, path))
   const standIns = real(dir)
@@ -92,7 +87,7 @@ export function hider(swarm: Swarm, spec: MemberSpec, given: Exceptions, dir: st
 
     const settings = cleanSettings()
     const denied = rules?.any() ? await findDenied([...roots, ...rules.outside().map(real)]) : []
-    const logins = [...credentialPaths(env), ...settings.paths, join(swarm.paths.root, '.env')]
+    const logins = [...loginPaths(swarm), ...settings.paths]
     const hidden = [...new Set([...logins, ...denied].filter(exists).map(real))].filter(
       // A variable or a link may name /dev/null, the home folder, or a virtual environment called .env.
       (path) =>

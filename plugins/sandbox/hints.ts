@@ -1,6 +1,8 @@
 // What to tell a member whose command failed because of the sandbox.
 import { resolve } from 'node:path'
-import { isInside } from '../../core/index.js'
+import { isInside, type MemberSpec, type Swarm } from '../../core/index.js'
+import { deniedReads, type Containment } from '../../lib/services/containment.js'
+import { loginPaths, settingsFiles } from './credentials.js'
 
 const WAY_OUT = 'run it again with `unsandboxed: true`, which needs approval'
 // The cause of a failure is near the end of the output.
@@ -45,14 +47,30 @@ const CAUSES: Cause[] = [
 
 const NO_ACCESS = /Permission denied|Operation not permitted|No such file|\bE(ACCES|NOENT|PERM|BUSY)\b|resource busy|Cannot find module/i
 
-/** One line on why the sandbox may have failed a command. `hidden` is given under `autoAllow`. */
-export function hintFor(output: string, cwd: string, hidden?: string[]): string | undefined {
+const MOST_WORDS = 200
+
+/** The first path in a refusal that is there, but that the member's commands can't see. */
+function hiddenPathIn(swarm: Swarm, member: MemberSpec, output: string): string | undefined {
+  const { fs, env } = swarm.system
+  const logins = [...loginPaths(swarm), ...settingsFiles(env).flatMap(({ paths }) => paths)]
+  return output
+    .split('\n')
+    .filter((line) => NO_ACCESS.test(line))
+    .flatMap((line) => line.match(/[^\s'"`‘’:,]+/g) ?? [])
+    .slice(0, MOST_WORDS)
+    .map((word) => resolve(member.cwd, word))
+    .filter((path) => fs.existsSync(path))
+    .find((path) => logins.some((login) => isInside(login, path)) || swarm.use(deniedReads)?.has(path, member))
+}
+
+/** One line on why the sandbox may have failed a command. */
+export function hintFor(swarm: Swarm, box: Containment, member: MemberSpec, output: string): string | undefined {
+  if (swarm.options.virtual || !box.covers(member)) return undefined
   const tail = output.slice(-TAIL)
-  const refusals = tail.split('\n').filter((line) => NO_ACCESS.test(line))
-  const named = refusals.flatMap((line) => line.split(/[\s'"`‘’:,]+/)).map((word) => resolve(cwd, word))
-  const path = hidden?.find((each) => named.some((word) => isInside(each, word)))
+  const hides = box.autoAllows(member)
+  const path = hides && hiddenPathIn(swarm, member, tail)
   const hint = path
     ? `${path} is hidden, as a credential or by a Read rule. Do without it, or ask the user to add it to sandbox({ allowRead }).`
-    : CAUSES.find(({ sign, hiding }) => (hidden || !hiding) && sign.test(tail))?.hint
+    : CAUSES.find(({ sign, hiding }) => (hides || !hiding) && sign.test(tail))?.hint
   return hint && `[Sandbox: ${hint}]`
 }

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { SwarmError, type MemberSpec, type Plugin } from '../../core/index.js'
-import { containment, type Containment } from '../../lib/services/containment.js'
+import { containment, failureHint, type Containment } from '../../lib/services/containment.js'
+import { hintFor } from './hints.js'
 import { mark } from './mark.js'
 import { memberSandbox, type Contain } from './member.js'
 import { parseSettings, type SandboxOptions } from './options.js'
@@ -28,6 +29,7 @@ export const sandbox = (given: SandboxOptions = {}): Plugin => ({
     const covers = ({ name }: MemberSpec): boolean => !settings.except.includes(name)
     const box: Containment = { covers, autoAllows: (member) => settings.autoAllow && covers(member) }
     swarm.provide(containment, box)
+    swarm.provide(failureHint, (output, member) => hintFor(swarm, box, member, output))
     swarm.hooks.onInspect.tap('sandbox', (call, member) => mark(box, call, member))
 
     swarm.instructions.add((spec) => (covers(spec) ? INSTRUCTIONS : undefined))

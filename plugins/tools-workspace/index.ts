@@ -7,6 +7,7 @@ import { editTool } from './edit.js'
 import { globTool, grepTool } from './search.js'
 import { readTool } from './read.js'
 import { webFetchTool } from './web-fetch.js'
+import { withHints } from './with-hints.js'
 import { writeTool } from './write.js'
 
 const ACTING = `# Acting
@@ -23,7 +24,7 @@ export const workspaceTools = (): Plugin => ({
     swarm.tools.add(editTool(swarm))
     swarm.tools.add(globTool(swarm))
     swarm.tools.add(grepTool(swarm))
-    swarm.tools.add(bashTool)
+    swarm.tools.add(withHints(swarm, bashTool))
     swarm.tools.add(webFetchTool(swarm.system))
     swarm.instructions.add(() => ACTING)
     swarm.instructions.add(() => projectInstructions(swarm))
