@@ -19,7 +19,8 @@ async function play(lines, { given = '', deny = [], home = {}, env = {}, files =
     // In a script, so that only the kernel stands in the way.
     scripts: { ann: lines.map((_, index) => call('Bash', { command: `bash ${index}.sh` })) },
   })
-  for (const [index, line] of lines.entries()) project.write(`${index}.sh`, line.replaceAll('PROJECT', project.path('.')))
+  for (const [index, line] of lines.entries())
+    project.write(`${index}.sh`, line.replaceAll('PROJECT', project.path('.')))
   // Not under /tmp, which a private one would hide by itself.
   const HOME = (project.env.HOME = fs.mkdtempSync('/var/tmp/swarm-home-'))
   try {
@@ -41,7 +42,7 @@ test('logins are hidden, while toolchains, settings and exceptions are not', asy
   const shown = ['.cargo/bin/cargo', '.ssh/known_hosts', '.aws/config']
   const { results } = await play(
     [
-      'find ~ | xargs cat; env',
+      'find ~ | xargs cat; env; grep -aho "HID[D]EN" /proc/[0-9]*/environ',
       'npm config get registry; git config user.nick',
       'cat ~/.netrc',
       'touch ~/cache/x && echo WROTE; touch ~/x',
@@ -50,7 +51,10 @@ test('logins are hidden, while toolchains, settings and exceptions are not', asy
       given: "allowRead: ['~/.ssh/known_hosts', '~/.aws'], allowWrite: ['~/cache'], allowEnv: ['TEST_TOKEN']",
       deny: ['Read(~/diary/**)'],
       home: {
-        ...Object.fromEntries([...secret.map((name) => [name, 'HIDDEN\n']), ...shown.map((name) => [name, `<${name}>\n`])]),
+        ...Object.fromEntries([
+          ...secret.map((name) => [name, 'HIDDEN\n']),
+          ...shown.map((name) => [name, `<${name}>\n`]),
+        ]),
         'cache/keep': '',
         '.npmrc': '\uFEFFregistry=http://127.0.0.1:9/npm/\r\n//127.0.0.1:9/npm/:_authToken=HIDDEN\r\n',
         '.gitconfig': '[user]\n\tnick = annie\n[github]\n\ttoken = HIDDEN\n',
@@ -83,6 +87,8 @@ test.for([true, false])('denied files are hidden and git does not miss them, wit
   expect(results[1]).toMatch(/^ M a.txt\n a.txt \| 2 \+-\n 1 file changed.*\n?$/)
   expect(results[2]).toContain('[Sandbox: .git is read-only')
   expect(results[3].trim()).toBe('AD b.pem')
-  const changed = worktree ? project.git('diff', '--name-status', 'HEAD', 'swarm/crew/all') : project.git('diff', '--name-status')
+  const changed = worktree
+    ? project.git('diff', '--name-status', 'HEAD', 'swarm/crew/all')
+    : project.git('diff', '--name-status')
   expect(changed).toBe('M\ta.txt')
 })

@@ -7,6 +7,7 @@ import { judge, sharedPolicy, type Policy } from './judge.js'
 import { askByRule, denyByRule, uncovered, type RuleSet } from './match.js'
 import { createPathMatcher } from './match-path.js'
 import { offeredRules } from './offer.js'
+import { outsidePlaces } from './outside-places.js'
 import { parseRules, type PermissionRulesOptions, type Rule } from './rule.js'
 import { warnOfRules } from './warnings.js'
 
@@ -54,6 +55,7 @@ function install(swarm: Swarm): Policy {
   swarm.provide(alwaysRules, kept)
   swarm.provide(deniedReads, {
     any: () => hidden().length > 0,
+    outside: () => outsidePlaces(swarm, hidden()),
     // Where commands are asked about, a person's yes to an `ask` rule must let the command read the file.
     has: (path, member) =>
       swarm.use(containment)?.autoAllows(member)

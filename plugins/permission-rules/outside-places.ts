@@ -7,7 +7,12 @@ export function outsidePlaces({ system: { fs, env }, paths }: Swarm, globs: stri
   const home = resolve(env.HOME ?? '/')
   return globs
     .filter((glob) => /^(~|\.\.)?\//.test(glob))
-    .map((glob) => resolve(escapeGlob(paths.root), glob.replace(/^~/, () => escapeGlob(home))))
+    .map((glob) =>
+      resolve(
+        escapeGlob(paths.root),
+        glob.replace(/^~/, () => escapeGlob(home)),
+      ),
+    )
     .map((glob) => resolve(splitGlob(fs, `${glob}/`).base))
     .filter((place) => place !== '/' && place !== home)
 }

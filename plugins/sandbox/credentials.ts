@@ -23,7 +23,9 @@ const IN_CONFIG = words(`
   containers/auth.json helm/registry helm/repositories.yaml pypoetry/auth.toml composer/auth.json
   github-copilot claude anthropic goose opencode google-chrome chromium BraveSoftware`)
 
-const IN_DATA = words('keyrings kwalletd python_keyring uv/credentials gem/credentials opencode com.vercel.cli fish/fish_history')
+const IN_DATA = words(
+  'keyrings kwalletd python_keyring uv/credentials gem/credentials opencode com.vercel.cli fish/fish_history',
+)
 
 /** What lies in the folder that a variable names. `.` is the folder or file itself. */
 const BY_VARIABLE: Record<string, string[]> = {
@@ -74,8 +76,16 @@ export function settingsFiles(env: Env): SettingsFiles[] {
   const config = (...names: string[]): string[] => within(xdg(env, 'XDG_CONFIG_HOME', '.config'), names)
   const home = (...names: string[]): string[] => within([env.HOME], names)
   const movable = (variables: string[], usual: string[]): SettingsFiles[] => {
-    const moved = within(variables.map((name) => env[name]), ['.'])
-    return moved.length > 0 ? [{ paths: moved, variables }, { paths: usual, variables: [] }] : [{ paths: usual, variables }]
+    const moved = within(
+      variables.map((name) => env[name]),
+      ['.'],
+    )
+    return moved.length > 0
+      ? [
+          { paths: moved, variables },
+          { paths: usual, variables: [] },
+        ]
+      : [{ paths: usual, variables }]
   }
   const others = words(`
     .yarnrc .yarnrc.yml .bunfig.toml .bundle/config .condarc .m2/settings.xml .gradle/gradle.properties
@@ -91,7 +101,8 @@ export function settingsFiles(env: Env): SettingsFiles[] {
 }
 
 // name=value, name: value, <name>value and fish's set -x name value. In .npmrc a registry's URL comes before the name.
-const ASSIGNMENT = /^\s*(?:[#;]\s*)?(?:export\s+|set\s+-\w+\s+|<|\/\/\S*:(?=\w+\s*=))?"?([\w.-]+)"?\s*[=:> ]\s*(.*?)\s*$/
+const ASSIGNMENT =
+  /^\s*(?:[#;]\s*)?(?:export\s+|set\s+-\w+\s+|<|\/\/\S*:(?=\w+\s*=))?"?([\w.-]+)"?\s*[=:> ]\s*(.*?)\s*$/
 
 /** A file of settings without its logins. It is the same text if it has none. */
 export const withoutLogins = (text: string): string =>

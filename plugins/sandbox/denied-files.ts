@@ -23,7 +23,10 @@ const LONGEST_REST_MS = 5000
  * Finds the denied files under some folders. A folder that is denied whole stands for its files.
  * Later searches list only the folders that have changed.
  */
-export function deniedFinder(fs: FileSystem, isDenied: (path: string) => boolean): (tops: string[]) => Promise<string[]> {
+export function deniedFinder(
+  fs: FileSystem,
+  isDenied: (path: string) => boolean,
+): (tops: string[]) => Promise<string[]> {
   let listings = new Map<string, Listing>()
   let last = { tops: '', found: [] as string[], freshUntil: 0 }
   const isDeniedWhole = (dir: string): boolean => ANY_NAMES.every((name) => isDenied(join(dir, name)))

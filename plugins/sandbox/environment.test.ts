@@ -3,13 +3,12 @@ import { expect, test } from 'vitest'
 import { withoutLogins } from './credentials.js'
 import { withoutSecrets } from './environment.js'
 
-test.for('GITHUB_TOKEN AWS_SECRET_ACCESS_KEY PGPASSWORD MYSQL_PWD npm_config__authToken SSH_AUTH_SOCK stripeKey'.split(' '))(
-  '%s is withheld, unless it is allowed',
-  (name) => {
-    const env = { [name]: 'made-up' }
-    expect([[], [name]].map((allowed) => withoutSecrets(env, allowed))).toEqual([{}, env])
-  },
-)
+test.for(
+  'GITHUB_TOKEN AWS_SECRET_ACCESS_KEY PGPASSWORD MYSQL_PWD npm_config__authToken SSH_AUTH_SOCK stripeKey'.split(' '),
+)('%s is withheld, unless it is allowed', (name) => {
+  const env = { [name]: 'made-up' }
+  expect([[], [name]].map((allowed) => withoutSecrets(env, allowed))).toEqual([{}, env])
+})
 
 test('ordinary variables pass, and URLs lose only their secrets', () => {
   const plain = { PWD: '/a', GIT_AUTHOR_NAME: 'test', KEYMAP: 'us', MAX_TOKENS: '500', REMOTE: 'ssh://git@host/a' }
@@ -26,7 +25,13 @@ test('ordinary variables pass, and URLs lose only their secrets', () => {
 })
 
 test('a password is gone from a file of settings, and the rest stays', () => {
-  const shapes = ['//host/:_authToken=%', '_auth = %', 'export API_KEY="%"', '  <password>%</password>', 'url = https://me:%@host/']
+  const shapes = [
+    '//host/:_authToken=%',
+    '_auth = %',
+    'export API_KEY="%"',
+    '  <password>%</password>',
+    'url = https://me:%@host/',
+  ]
   const password = fc.stringMatching(/^Z[a-z\d=+]{8,20}$/)
   fc.assert(
     fc.property(fc.constantFrom(...shapes), password, fc.constantFrom('\n', '\r\n'), (shape, secret, end) => {

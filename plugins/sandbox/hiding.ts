@@ -20,9 +20,19 @@ const MOST_HIDDEN = 1000
  * Applies the user's exceptions to one member's commands, and under `autoAllow` hides credentials and denied files.
  * It keeps stand-ins in `dir`, which commands must not be able to write.
  */
-export function hider(swarm: Swarm, spec: MemberSpec, given: Settings, dir: string): (open: Confined) => Promise<Confined> {
+export function hider(
+  swarm: Swarm,
+  spec: MemberSpec,
+  given: Settings,
+  dir: string,
+): (open: Confined) => Promise<Confined> {
   const { fs, env } = swarm.system
-  const from = (root: string, path: string): string => resolvePath(fs, root, path.replace(/^~(?=\/|$)/, () => env.HOME ?? '~'))
+  const from = (root: string, path: string): string =>
+    resolvePath(
+      fs,
+      root,
+      path.replace(/^~(?=\/|$)/, () => env.HOME ?? '~'),
+    )
   const real = (path: string): string => from(swarm.paths.root, path)
   const exists = (path: string): boolean => fs.existsSync(path)
   const rules = swarm.use(deniedReads)
@@ -76,7 +86,10 @@ export function hider(swarm: Swarm, spec: MemberSpec, given: Settings, dir: stri
 
   function pathWithShim(PATH: string, hidden: string[]): string {
     const checkouts = [...new Set([...new Set(hidden.map(dirname))].flatMap(checkoutOf))]
-    const git = PATH.split(delimiter).filter(isAbsolute).map((folder) => join(folder, 'git')).find(exists)
+    const git = PATH.split(delimiter)
+      .filter(isAbsolute)
+      .map((folder) => join(folder, 'git'))
+      .find(exists)
     if (!git || checkouts.length === 0) return PATH
     return [dirname(standIn('bin/git', gitShim(git, checkouts, hidden))), PATH].join(delimiter)
   }

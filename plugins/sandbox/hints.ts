@@ -45,7 +45,8 @@ const CAUSES: Cause[] = [
   },
 ]
 
-const NO_ACCESS = /Permission denied|Operation not permitted|No such file|\bE(ACCES|NOENT|PERM|BUSY)\b|resource busy|Cannot find module/i
+const NO_ACCESS =
+  /Permission denied|Operation not permitted|No such file|\bE(ACCES|NOENT|PERM|BUSY)\b|resource busy|Cannot find module/i
 
 const MOST_WORDS = 200
 

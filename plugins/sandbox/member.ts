@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { isInside, type Command, type Lifetime, type MemberRuntime, type Swarm } from '../../core/index.js'
 import { cachesIn } from './caches.js'
 import { filesystemFor } from './filesystem.js'
+import { hider } from './hiding.js'
 import { memberNetwork } from './network.js'
 import type { Settings } from './options.js'
 import { startRelay, tempIn, type Relay } from './relay.js'
@@ -20,6 +21,7 @@ export function memberSandbox(swarm: Swarm, member: MemberRuntime, settings: Set
   const { fs } = swarm.system
   const dir = join(swarm.paths.team, 'sandbox', member.spec.name)
   const network = memberNetwork(member)
+  const hide = hider(swarm, member.spec, settings, join(dir, 'stand-ins'))
   let relay: Relay | undefined
   let caches: Record<string, string> | undefined
   let running = 0
@@ -43,7 +45,7 @@ export function memberSandbox(swarm: Swarm, member: MemberRuntime, settings: Set
     if (running === 0 && !(await relay?.isInUse())) await relay?.close()
   }
 
-  async function contain(command: Command, byHost = false): Promise<Command> {
+  async function contain(given: Command, byHost = false): Promise<Command> {
     const { read, write } = member.spec.roots
     // The host's own commands, such as a worktree's setup, write whatever the member's mode.
     const isReadOnly = settings.autoAllow && !byHost && (await member.mode()) === 'readOnly'
@@ -52,7 +54,7 @@ export function memberSandbox(swarm: Swarm, member: MemberRuntime, settings: Set
     for (const folder of read.filter((path) => isInside(swarm.paths.home, path) && !fs.existsSync(path)))
       fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
     fs.mkdirSync(tempIn(dir), { recursive: true, mode: 0o700 })
-    const filesystem = filesystemFor(swarm, roots, tempIn(dir))
+    const { command, filesystem } = await hide({ command: given, filesystem: filesystemFor(swarm, roots, tempIn(dir)) })
 
     let endedProcesses = false
     if (!relay || !(await relay.fits(filesystem))) {

@@ -120,7 +120,7 @@ export function startRelay(swarm: Swarm, { dir, needed, mayConnect, signal, ...g
   const summary = ({ allowWrite, denyWrite, allowRead, denyRead }: Filesystem): string =>
     JSON.stringify(
       [allowWrite, denyWrite, allowRead, denyRead].map((paths) =>
-        paths.filter((path) => fs.existsSync(path)).toSorted(),
+        paths.filter((path) => path.includes('?') || fs.existsSync(path)).toSorted(),
       ),
     )
   const check = async (method: string): Promise<boolean> =>

@@ -2,7 +2,10 @@ import type { Swarm, Tool } from '../../core/index.js'
 import { failureHint } from '../../lib/services/containment.js'
 
 /** Adds the sandbox's word to the result of a command that failed because of it. */
-export const withHints = <Input extends { command: string; unsandboxed?: boolean }>(swarm: Swarm, bash: Tool<Input>): Tool<Input> => ({
+export const withHints = <Input extends { command: string; unsandboxed?: boolean }>(
+  swarm: Swarm,
+  bash: Tool<Input>,
+): Tool<Input> => ({
   ...bash,
   async run(input, context) {
     const result = await bash.run(input, context)
