@@ -13,6 +13,8 @@ import type { Store } from '../store/log.js'
 export interface Requester {
   spec: MemberSpec
   record: { mode: Mode }
+  /** Has a `turn` while one is under way, or was cut off. */
+  progress: { turn?: object }
   /** Its calls that have no result yet, by id. */
   openCalls: ReadonlyMap<string, { began: boolean }>
 }

@@ -43,7 +43,10 @@ export class Queue<Member extends Requester> {
   recover(): void {
     const { disk, paths, members } = this.#host
     for (const request of readPending(disk.fs, paths)) {
-      const isOpen = members.get(nameKey(request.workerName))?.openCalls.get(request.toolUseId)?.began === false
+      const member = members.get(nameKey(request.workerName))
+      const call = member?.openCalls.get(request.toolUseId)
+      // A plugin's request may belong to no call, but to the turn.
+      const isOpen = call ? !call.began : request.topic !== undefined && member?.progress.turn !== undefined
       if (isOpen && !readResolved(disk.fs, paths, request.id)) this.#parked.set(request.id, request)
       else dropPending(disk, paths, request.id)
     }

@@ -38,6 +38,7 @@ const owed = z.strictObject({
   member: z.string(),
   what: z.string(),
   reminder: z.string().optional(),
+  needsApproval: z.boolean().optional(),
   waiting: z.array(z.string()).optional(),
 })
 

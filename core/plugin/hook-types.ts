@@ -127,6 +127,8 @@ export interface Owed {
   reminder?: string
   /** The members that wait for it. */
   waiting?: string[]
+  /** Only an approval is missing. If that is true of all that is owed, the run ends `needs_approval`, not `stalled`. */
+  needsApproval?: boolean
 }
 
 /** How things stand when nobody can move. */

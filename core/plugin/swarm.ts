@@ -88,6 +88,8 @@ export interface Approvals {
   watch(listener: (request: PermissionRequest) => unknown): () => void
   /** The first answer counts. Throws for an unknown or answered id, and if an `onApprovalAnswer` tap refuses. */
   answer(id: string, answer: Answer): Promise<AnswerOutcome>
+  /** Puts something that a member would do to `onPermissionRequest`, asks a person if need be, and audits the outcome. */
+  permit(member: string, call: Omit<Inspection, 'commands'>): Promise<Decision>
   /** Queues a request on a member's behalf, past `onPermissionRequest`. With `toLead`, that mail asks the lead too. */
   ask(
     member: string,

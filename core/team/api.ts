@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { audit, newRequest } from '../approvals/permissions.js'
-import { decision, type Inspection, type PermissionRequest } from '../shapes/request.js'
+import { permit } from '../approvals/permit.js'
+import { decision, inspection, type Inspection, type PermissionRequest } from '../shapes/request.js'
 import { ended } from '../channel/peer.js'
 import { MODES } from '../shapes/mode.js'
 import { messageOf, SwarmError } from '../errors.js'
@@ -156,6 +157,11 @@ function approvalsApi(host: Host): Approvals {
     answer: async (id, answer) => {
       requireRunning(host)
       return host.queue.answer(id, answer)
+    },
+    async permit(name, given) {
+      const call = parseStored('swarm.approvals.permit', inspection, { ...given, commands: [] })
+      const member = running(host, name)
+      return permit(host, member, call, member.turn?.halt.signal ?? host.signal)
     },
     async ask(name, given) {
       const { toLead, ...call } = parseStored('swarm.approvals.ask', pluginRequest, given)

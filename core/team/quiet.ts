@@ -90,7 +90,8 @@ function judge(host: Host, { owed, check }: Quiet): { status: RunStatus; reason?
       .filter((member) => member.refusal && !hasEnded(member))
       .map(({ spec, refusal }) => `${spec.name} was held back by ${refusal}`),
   ]
-  if (stalls.length > 0) return { status: 'stalled', reason: stalls.join('\n') }
+  const isUpToAPerson = owed.filter(({ needsApproval }) => needsApproval).length === stalls.length
+  if (stalls.length > 0) return { status: isUpToAPerson ? 'needs_approval' : 'stalled', reason: stalls.join('\n') }
 
   const [denied] = host.denied.read()
   return denied && !check?.passed

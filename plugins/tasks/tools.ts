@@ -64,6 +64,8 @@ export function addTaskTools(swarm: Swarm, context: () => TaskContext, onClaim: 
     name: 'TaskUpdate',
     description: 'Change a task. "completed" runs its check first; "pending" gives it back.',
     access: 'none',
+    // A completion may wait for a person, and must go on after a restart.
+    repeatable: true,
     input: z.object({ id, status: z.enum(STATUSES).optional(), owner: z.string().optional(), note: words.optional() }),
     describe: (input) => `Task ${input.id}: ${input.status ?? 'update'}`,
     run: (input, { member, signal }) => update(context(), member, input, signal),

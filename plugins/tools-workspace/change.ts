@@ -5,6 +5,7 @@ import type { FileSystem, Inspection, ToolContext } from '../../core/index.js'
 import { applyEdit, editInput } from './apply-edit.js'
 import { statFile } from './file.js'
 import { plain } from '../../lib/files/line-ends.js'
+import { digestOfText, REWRITE, type Rewrite } from '../../lib/services/edits.js'
 
 const KEY = 'tools-workspace'
 export const CONTEXT_LINES = 3
@@ -29,23 +30,26 @@ export const changesFile = ({ toolName }: Inspection): boolean => toolName === '
 export function inspectChange(fs: FileSystem, call: Inspection): Inspection | undefined {
   const [path] = call.paths
   if (!path || !changesFile(call)) return undefined
-  return { ...call, facts: { ...call.facts, [KEY]: foresee(fs, path, call.input) } }
+  const { rewrite, ...change } = foresee(fs, path, call.input)
+  return { ...call, facts: { ...call.facts, [KEY]: change, ...(rewrite && { [REWRITE]: rewrite }) } }
 }
 
-function foresee(fs: FileSystem, path: string, input: Inspection['input']): Change {
+function foresee(fs: FileSystem, path: string, input: Inspection['input']): Change & { rewrite?: Rewrite } {
   try {
     const { content } = input
-    if (typeof content === 'string' && !fs.existsSync(path)) return { digest: compare(undefined, content).digest }
+    if (typeof content === 'string' && !fs.existsSync(path))
+      return { digest: compare(undefined, content).digest, rewrite: { to: digestOfText(content) } }
     statFile(fs, path, dirname(path))
     const before = fs.readFileSync(path, 'utf8')
     const { text, count } =
       typeof content === 'string' ? { text: content, count: 0 } : applyEdit(before, editInput.parse(input))
     const { digest, excerpt } = compare(before, text)
-    if (excerpt.before.length + excerpt.after.length <= MAX_EXCERPT_CHARS) return { digest, excerpt }
+    const rewrite = { from: digestOfText(before), to: digestOfText(text) }
+    if (excerpt.before.length + excerpt.after.length <= MAX_EXCERPT_CHARS) return { digest, excerpt, rewrite }
     const summary = count
       ? `in ${count} ${count > 1 ? 'places' : 'place'}`
       : `in place of all ${before.length} characters`
-    return { digest, summary: `${summary}; the diff is too large to show` }
+    return { digest, rewrite, summary: `${summary}; the diff is too large to show` }
   } catch {
     // The call does not fit the file now. It says why when it runs, if it is allowed to.
     return {}

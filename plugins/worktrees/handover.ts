@@ -1,5 +1,6 @@
-import { LEAD, messageOf, USER, type MemberSpec, type Swarm } from '../../core/index.js'
+import { LEAD, messageOf, SwarmError, USER, type MemberSpec, type Swarm } from '../../core/index.js'
 import { tasksService, type TaskRef } from '../../lib/services/tasks.js'
+import type { Gate } from './gate.js'
 import { watchIgnored } from './ignored.js'
 import type { Landing } from './landing.js'
 import { ALL, type Places } from '../../lib/worktree-places.js'
@@ -7,8 +8,11 @@ import { oweUnlanded } from './unlanded.js'
 
 const NAME = 'worktrees'
 
+/** The turn or the host ended while a person was being asked. That is no failure of the work. */
+const isCutOff = (error: unknown): boolean => error instanceof SwarmError && error.code === 'UNJUDGED'
+
 /** When work lands and is brought in: at tasks, turns and mail. */
-export function tapHandovers(swarm: Swarm, landing: Landing, places: Places): void {
+export function tapHandovers(swarm: Swarm, landing: Landing, gate: Gate, places: Places): void {
   const failures = new Map<string, number>()
   /** The task that the lead took from a member, which may write more for it before it reads its mail. */
   const taken = new Map<string, string>()
@@ -28,6 +32,7 @@ export function tapHandovers(swarm: Swarm, landing: Landing, places: Places): vo
       if (hasLanded) swarm.emit({ type: 'notice', level: 'info', member: name, text: `Landed on ${all}: ${message}` })
       return hasLanded
     } catch (error) {
+      if (isCutOff(error)) throw error
       failures.set(name, (failures.get(name) ?? 0) + 1)
       if (failures.get(name) === 2 && name !== LEAD)
         await swarm.send({
@@ -45,7 +50,13 @@ export function tapHandovers(swarm: Swarm, landing: Landing, places: Places): vo
     if (taken.has(name)) return void (await landing.keep(name, `task-${taken.get(name)}`))
     return land(name, `Changes by ${name}`, async () => tasks?.verify(name)).then(
       () => undefined,
-      (error: unknown) => ({ why: messageOf(error), isFinal: (failures.get(name) ?? 0) > 1 }),
+      (error: unknown) => {
+        if (isCutOff(error)) throw error
+        return {
+          why: messageOf(error),
+          isFinal: (failures.get(name) ?? 0) > 1 || gate.refusalOf(name) === 'unanswered',
+        }
+      },
     )
   }
   const notLanded = (text: string, name: string): string =>
@@ -63,6 +74,8 @@ export function tapHandovers(swarm: Swarm, landing: Landing, places: Places): vo
     if (conflict) await swarm.send({ to: member.name, text: conflict, delivery: 'silent' })
   })
   swarm.hooks.onMessage.tap(NAME, async (message) => {
+    // The end of the turn has just put this work to the policy, and a person is not asked twice.
+    if (message.type === 'report' && gate.refusalOf(message.from)) return undefined
     const failure = message.from === USER ? undefined : await landLoose(swarm.members.get(message.from).spec)
     if (failure && !failure.isFinal)
       throw new Error(`The mail was not sent, since your changes could not land. ${failure.why}`)

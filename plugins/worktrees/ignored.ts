@@ -3,6 +3,7 @@ import { join, relative } from 'node:path'
 import * as z from 'zod'
 import { isInside, LEAD, SwarmError, type FileSystem, type StoredTeam, type Swarm } from '../../core/index.js'
 import { touchedFiles } from '../permission-rules/index.js'
+import { TOPIC } from './gate.js'
 import { gitIn } from './git.js'
 import { entriesOf, type Run } from './staging.js'
 
@@ -53,7 +54,7 @@ export function watchIgnored(swarm: Swarm, gitOf: (name: string) => Run, folderO
     if (paths.length > 0) typed.set(request.id, paths)
   })
   swarm.hooks.onEvent.tap(NAME, (event) => {
-    if (event.type !== 'decision') return
+    if (event.type !== 'decision' || event.entry.topic === TOPIC) return
     const { id, access, paths, behavior, workerName: member } = event.entry
     const targets = access === 'edit' ? paths : (typed.get(id) ?? [])
     typed.delete(id)

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { LEAD, options, parseOptions, type MemberSpec, type Plugin } from '../../core/index.js'
 import { landedResult } from '../../lib/services/landed.js'
+import { Gate } from './gate.js'
 import { checkRepo, inWorktree, placesFor, wrongCheckout } from './guard.js'
 import { tapHandovers } from './handover.js'
 import { tapJobs } from './jobs.js'
@@ -20,7 +21,8 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
   apply(swarm) {
     const { setup } = parseOptions('worktrees', schema, given)
     const places = placesOf(swarm.system.fs, swarm.name, swarm.paths)
-    const landing = new Landing(swarm, places, setup)
+    const gate = new Gate(swarm)
+    const landing = new Landing(swarm, places, setup, gate)
     const isDeclared = swarm.config.worktree || swarm.config.members.some(({ worktree }) => worktree)
     const isInUse = (): boolean => swarm.members.list().some(({ name }) => swarm.members.get(name).spec.worktree)
     let checked: Promise<string> | undefined
@@ -55,7 +57,7 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
     })
     tapJobs(swarm, (isNew) => landing.beginJob(isNew))
     swarm.hooks.onStep.tap(NAME, ({ member }) => landing.restore(member))
-    tapHandovers(swarm, landing, places)
+    tapHandovers(swarm, landing, gate, places)
 
     const notice = (text: string): void => swarm.emit({ type: 'notice', level: 'info', text })
     swarm.hooks.onEvent.tap(NAME, (event) => {

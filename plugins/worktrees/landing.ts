@@ -1,18 +1,21 @@
 import { LEAD, messageOf, SwarmError, type MemberSpec, type Swarm } from '../../core/index.js'
 import { unlessConflict } from './conflicts.js'
+import type { Asked, Gate } from './gate.js'
 import type { Git } from './git.js'
 import { ALL, type Places } from '../../lib/worktree-places.js'
 import { TeamRepo } from './team-repo.js'
-import { commitAll, isMerging } from './tree.js'
+import { commitAll, isMerging, squash } from './tree.js'
 
 /** Moves work between the members' worktrees and `all`, in the host. Jobs for one worktree run in order, and so do landings. */
 export class Landing {
   readonly #swarm: Swarm
   readonly #places: Places
   readonly #team: TeamRepo
+  readonly #gate: Gate
   readonly #queues = new Map<string, Promise<unknown>>()
 
-  constructor(swarm: Swarm, places: Places, setup: string | undefined) {
+  constructor(swarm: Swarm, places: Places, setup: string | undefined, gate: Gate) {
+    this.#gate = gate
     this.#swarm = swarm
     this.#places = places
     this.#team = new TeamRepo(swarm, places, setup)
@@ -69,7 +72,21 @@ export class Landing {
   }
 
   /** Merges `all` into the member's worktree, verifies it there, and only then moves `all`. Says whether anything landed. */
-  land(name: string, message: string, verify: () => Promise<void>, onlyIfChanged = false): Promise<boolean> {
+  async land(name: string, message: string, verify: () => Promise<void>, onlyIfChanged = false): Promise<boolean> {
+    this.#gate.retry(name)
+    const outcome = await this.#tryToLand(name, message, verify, onlyIfChanged)
+    if (typeof outcome === 'boolean') return outcome
+    // No queue is held meanwhile. So anything may have changed, and the landing starts over.
+    await outcome.answer
+    return this.land(name, message, verify, onlyIfChanged)
+  }
+
+  #tryToLand(
+    name: string,
+    message: string,
+    verify: () => Promise<void>,
+    onlyIfChanged: boolean,
+  ): Promise<boolean | Asked> {
     return this.#inOrder(name, async () => {
       const loss = await this.#team.prepare(name)
       if (loss) throw new SwarmError('GIT', loss)
@@ -80,13 +97,15 @@ export class Landing {
     })
   }
 
-  async #landOnTip(name: string, message: string, verify: () => Promise<void>): Promise<boolean> {
+  async #landOnTip(name: string, message: string, verify: () => Promise<void>): Promise<boolean | Asked> {
     const [git, tip] = [this.git(name), await this.#team.tip()]
     // The wait for other landings may have been long.
     await this.#team.replicas.pull(name)
     const loss = await this.#team.catchUp(name, tip, message)
     if (loss) throw new SwarmError('GIT', loss)
-    const head = await git('rev-parse', 'HEAD')
+    const head = this.#gate.covers(name) ? await squash(git, tip, message) : await git('rev-parse', 'HEAD')
+    const asked = await this.#gate.judge(name, git, tip, head, message)
+    if (asked) return asked
     await verify()
     if ((await git.attempt('diff', '--quiet', tip, head)) !== undefined) return false
     // A merge commit of its own, so that every first parent on `all` is a tree that was verified.
@@ -95,6 +114,7 @@ export class Landing {
     if (!(await this.#team.checkouts.inRepo(() => this.#team.all.move(tip, landed))))
       return this.#landOnTip(name, message, verify)
     await this.#team.branches.record(this.#team.checkouts.repo, name, landed)
+    this.#gate.landed(name)
     await this.#team.refreshView().catch(() => {})
     return true
   }

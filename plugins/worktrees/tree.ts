@@ -22,6 +22,15 @@ export async function commitAll(git: Git, message: string, asItIs = false): Prom
     await git('commit', '-q', '-m', message)
 }
 
+/** Makes the commits since `tip` one, so that a change which was refused and undone does not land as history. Gives the head. */
+export async function squash(git: Git, tip: string, message: string): Promise<string> {
+  const head = await git('rev-parse', 'HEAD')
+  if (Number(await git('rev-list', '--count', `${tip}..${head}`, '--')) < 2) return head
+  const one = await git('commit-tree', `${head}^{tree}`, '-p', tip, '-m', message)
+  await git('update-ref', '--create-reflog', '-m', 'Squash', 'HEAD', one, head)
+  return one
+}
+
 /** Merges a commit into a committed worktree. A conflict stays in the files, for the author to resolve. */
 export async function bringIn(fs: FileSystem, git: Git, commit: string): Promise<void> {
   const conflict = await whole(fs, git, async () => {
