@@ -50,12 +50,13 @@ export function findDiscard(fs: FileSystem, source: string, line: Line, { roots 
   const isScratch = (path: string): boolean =>
     ['/tmp', '/private/tmp'].some((temp) => isInside(temp, path) && relative(temp, path) !== '') &&
     !roots.write.some((root) => isInside(root, path) || isInside(path, root))
-  const holdsData = (path: string): boolean => {
-    const stats = fs.existsSync(path) ? fs.statSync(path) : undefined
-    return Boolean(stats?.isFile() && stats.size > 0) && !isScratch(path)
+  const exists = (path: string): boolean => fs.existsSync(path) && !isScratch(path)
+  function holdsData(path: string): boolean {
+    const stats = exists(path) ? fs.statSync(path) : undefined
+    return Boolean(stats?.isFile() && stats.size > 0)
   }
 
-  function discards({ argv, text, unknown, harmless, exact, names, writes, trees }: Part): boolean {
+  function discards({ argv, text, unknown, harmless, exact, writes, trees }: Part): boolean {
     if (harmless) return false
     const [program, ...args] = argv
     if (program === undefined) {
@@ -76,12 +77,13 @@ export function findDiscard(fs: FileSystem, source: string, line: Line, { roots 
     if (name === 'rsync' && args.some((arg) => /^--(del|remove-)/.test(arg))) return true
     if (!isListed(OVERWRITERS, name) || (name === 'tee' && has(parsed, '-a --append'))) return false
     const targets = writes.filter((path) => !trees.includes(path))
-    if (name === 'mv' && !trees.every(isScratch) && targets.some(isScratch)) return true
-    // Copying a folder into one that exists may replace any file in it.
-    const merges = has(parsed, '-r -R -a --recursive --archive') && names.length > 0 && targets.slice(1).some(exists)
+    const movesAway = targets.some(isScratch) || args.at(-1) === '/dev/null'
+    if (name === 'mv' && movesAway && !trees.every(isScratch)) return true
+    // Copying a folder into one that exists may replace any file in it. `a/.` goes into the target itself.
+    const copiesContents = parsed.operands.slice(0, -1).some((word) => /(^\.|\/\.?)$/.test(word))
+    const merges = has(parsed, '-r -R -a --recursive --archive') && targets.slice(copiesContents ? 0 : 1).some(exists)
     return unknown.length > 0 || merges || has(parsed, '-t --target-directory') || targets.some(holdsData)
   }
-  const exists = (path: string): boolean => fs.existsSync(path) && !isScratch(path)
 
   return line.parts.find(discards)?.text ?? (line.doubt ? DELETING_TEXT.exec(source)?.[0].trim() : undefined)
 }

@@ -2,6 +2,7 @@ import { basename, join, relative } from 'node:path'
 import { isInside, type PermissionRequest, type Swarm } from '../../core/index.js'
 import { fold, mayBeInside } from '../../lib/glob/index.js'
 import { isContained } from '../../lib/services/containment.js'
+import { isInOwnCheckout } from './contained.js'
 import { lineOf } from './inspect.js'
 
 /** The first thing that a call may change among those that decide what members may do. */
@@ -18,22 +19,23 @@ export function protectedTarget(
   )
   const isState = (path: string): boolean =>
     mayBeInside(home, path) && !write.some((folder) => isInside(home, folder) && isInside(folder, path))
-  const isProtected = (path: string): boolean =>
-    isState(path) || configs.includes(fold(path)) || /\/(\.git(\/|$)|swarm\.config\.\w+$)/.test(fold(path))
+  const isConfig = (path: string): boolean => configs.includes(fold(path)) || /\/swarm\.config\.\w+$/.test(fold(path))
+  const isProtected = (path: string): boolean => isState(path) || isConfig(path) || /\/\.git(\/|$)/.test(fold(path))
   if (!parts) return request.paths.find(isProtected)
+
+  // The sandbox keeps a command from .git and the team's state whatever a person answers, so nothing need be guessed.
+  if (isContained(request) && !isInOwnCheckout(request.roots)) return parts.flatMap(({ writes }) => writes).find(isConfig)
 
   // An unknown program may write any file that it names. Two kinds are named all the time, to be read.
   const isUsuallyRead = (path: string): boolean =>
     basename(path) === '.env' ||
     (isState(path) && read.some((folder) => isInside(home, folder) && isInside(folder, path)))
-  // The sandbox keeps it from these, and a worktree's copy of the config is judged when it lands.
-  const isGuarded = isContained(request)
   const holds = (tree: string): boolean => [home, root, ...write, ...configs].some((path) => mayBeInside(tree, path))
   for (const { writes, trees, names, wrapped } of parts) {
     const target =
       writes.find(isProtected) ??
       trees.find(holds) ??
-      (wrapped || isGuarded ? undefined : names.find((path) => isProtected(path) && !isUsuallyRead(path)))
+      (wrapped || isContained(request) ? undefined : names.find((path) => isProtected(path) && !isUsuallyRead(path)))
     if (target) return target
   }
   return undefined
