@@ -47,3 +47,21 @@ test('replay lists what a new rule changes and can fail a job, and "always" rule
     stdout: expect.stringMatching(/^allow → deny .*Bash\(ls\).*\n1 of 2/),
   })
 })
+
+test('policy check knows what the sandbox contains, and whose checkout it is', async () => {
+  const project = await createProject({
+    mode: 'acceptEdits',
+    members: [{ name: 'ann', worktree: true }],
+    plugins: ['p.sandbox({ autoAllow: true })'],
+  })
+  project.commit()
+  const check = (...args) => project.json('policy', 'check', 'Bash', ...args)
+
+  expect(await check('rm -r src')).toMatchObject({ behavior: 'ask' })
+  expect(await check('rm -r src ../elsewhere', '--as', 'ann')).toMatchObject({ decidedBy: 'permission-rules: sandbox' })
+  expect(await check('echo > swarm.config.ts', '--as', 'ann')).toMatchObject({ behavior: 'ask' })
+  expect(await check('gh pr view 1', '--as', 'ann', '--unsandboxed')).toMatchObject({
+    behavior: 'ask',
+    rules: ['Unsandboxed(gh pr view 1)'],
+  })
+})

@@ -14,6 +14,7 @@ export const policyVerbs = [
     options: {
       as: text('The member that calls. Default: the lead'),
       mode: { type: 'string', choices: MODES },
+      unsandboxed: { type: 'boolean', description: 'The Bash call asks to leave the sandbox' },
       config,
       json,
     },

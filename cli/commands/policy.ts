@@ -41,13 +41,14 @@ function checkServer(team: Team, tool: string): void {
 }
 
 export async function check(
-  args: Common & { tool: string; arg?: string; as?: string; mode?: Mode },
+  args: Common & { tool: string; arg?: string; as?: string; mode?: Mode; unsandboxed?: boolean },
   { loadTeam }: VerbContext,
 ): Promise<void> {
-  const { tool, arg, as, mode } = args
+  const { tool, arg, as, mode, unsandboxed } = args
+  if (unsandboxed && tool !== 'Bash') throw new UsageError('--unsandboxed is for Bash only.')
   if (arg === undefined && INPUTS.has(tool))
     throw new UsageError(`Name what ${tool} would get: swarm policy check ${tool} ARG`)
-  const input = inputOf(tool, arg)
+  const input = unsandboxed ? { ...inputOf(tool, arg), unsandboxed } : inputOf(tool, arg)
   const team = await loadTeam({ file: args.config, reserveStdout: true })
   const decision = await team.check(tool, input, { as, mode })
   checkServer(team, tool)
