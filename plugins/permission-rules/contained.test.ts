@@ -101,12 +101,21 @@ test('an allow rule still covers a line that deletes', async () => {
   expect(await decide(await teamWith([permissionRules({ allow: ['Bash(rm -rf dist)'] })]), 'rm -rf dist')).toBe('allow')
 })
 
-test.each(['default', 'acceptEdits', 'bypassPermissions'])('only its own rule lets a command out in %s', async (mode) => {
-  const allow = ['Bash', 'Bash(make:*)', 'Unsandboxed(gh pr view:*)', 'Unsandboxed(git:*)', 'Unsandboxed(make deploy)']
-  const team = await teamWith([permissionRules({ allow }), tapping({ behavior: 'allow' })], { mode })
-  const lines = ['ls', 'make', 'gh pr view 1 | head', 'gh pr view 1 && make', 'git push', 'make deploy']
-  expect(await decideAll(team, lines, out)).toBe('ask ask allow ask deny ask')
-})
+test.each(['default', 'acceptEdits', 'bypassPermissions'])(
+  'only its own rule lets a command out in %s',
+  async (mode) => {
+    const allow = [
+      'Bash',
+      'Bash(make:*)',
+      'Unsandboxed(gh pr view:*)',
+      'Unsandboxed(git:*)',
+      'Unsandboxed(make deploy)',
+    ]
+    const team = await teamWith([permissionRules({ allow }), tapping({ behavior: 'allow' })], { mode })
+    const lines = ['ls', 'make', 'gh pr view 1 | head', 'gh pr view 1 && make', 'git push', 'make deploy']
+    expect(await decideAll(team, lines, out)).toBe('ask ask allow ask deny ask')
+  },
+)
 
 test('without a sandbox, the flag changes nothing', async () => {
   expect(await decideAll(await testTeam({ files }), ['ls', 'make'], out)).toBe('allow ask')
@@ -121,7 +130,10 @@ test('"always" settles the way out, unless a plugin asks too', async () => {
   expect([offered, team.ran.length]).toEqual([[['Unsandboxed(docker ps)']], 2])
 
   const guarded = await teamWith([tapping({ behavior: 'ask' })])
-  expect(await guarded.check('Bash', { command: 'docker ps', ...out })).toMatchObject({ decidedBy: 'own', rules: undefined })
+  expect(await guarded.check('Bash', { command: 'docker ps', ...out })).toMatchObject({
+    decidedBy: 'own',
+    rules: undefined,
+  })
 })
 
 test.each([

@@ -24,7 +24,8 @@ export function protectedTarget(
   if (!parts) return request.paths.find(isProtected)
 
   // The sandbox keeps a command from .git and the team's state whatever a person answers, so nothing need be guessed.
-  if (isContained(request) && !isInOwnCheckout(request.roots)) return parts.flatMap(({ writes }) => writes).find(isConfig)
+  if (isContained(request) && !isInOwnCheckout(request.roots))
+    return parts.flatMap(({ writes }) => writes).find(isConfig)
 
   // An unknown program may write any file that it names. Two kinds are named all the time, to be read.
   const isUsuallyRead = (path: string): boolean =>
