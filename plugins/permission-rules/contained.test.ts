@@ -124,7 +124,10 @@ test('without a sandbox, the flag changes nothing', async () => {
 test('"always" settles the way out, unless a plugin asks too', async () => {
   const step = call('Bash', { command: 'docker ps', ...out })
   const offered = []
-  const approver = ({ rules: always }) => (offered.push(always), { approved: true, always: true })
+  const approver = ({ rules: always }) => {
+    offered.push(always)
+    return { approved: true, always: true }
+  }
   const team = await teamWith([], { approver, commands: { 'docker ps': 'up' }, scripts: { lead: [step, step] } })
   await team.run('Go')
   expect([offered, team.ran.length]).toEqual([[['Unsandboxed(docker ps)']], 2])
