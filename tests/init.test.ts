@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import { join } from 'node:path'
 import { call } from 'swarmup/testing'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { needs } from './support/needs.js'
 import { createProject, REPO } from './support/project.js'
 
@@ -55,11 +55,14 @@ test('from init, a team builds, tests and lands with nobody to ask', async (cont
   needs(context, 'bwrap', 'socat', 'rg', 'git')
   const project = await bare({
     scripts: {
-      lead: [call('SendMessage', { to: 'coder', text: 'Make it.' }), 'Sent.', 'Done.'],
-      coder: [call('Bash', { command: `node -e "fs.writeFileSync('made', 'yes')"` }), 'Made.'],
+      lead: [call('SendMessage', { to: 'coder', text: 'Make it.' })],
+      coder: [call('Bash', { command: `node -e "fs.writeFileSync('made', 'yes')"` })],
     },
   })
   project.commit()
+  // The sandbox treats /tmp apart, and a user's worktrees are not there.
+  const state = (project.env.SWARM_HOME = fs.mkdtempSync('/var/tmp/swarm-'))
+  onTestFinished(() => fs.rmSync(state, { recursive: true, force: true }))
   project.env.OLLAMA_HOST = project.model.url
   await project.swarm('init', '--model', 'ollama/any')
 

@@ -44,12 +44,12 @@ const attended = (findings: Findings): Shape => ({
 
 const unattended = (findings: Findings, { setup, verify, registries }: Overnight): Shape => ({
   imports: ['budget', 'permissionRules', 'sandbox', 'taskList', 'worktrees'],
-  team: `lead: { role: 'Split the goal into tasks for the coders, and check the result yourself.', mode: 'readOnly' },
+  team: `lead: { role: 'Split the goal into tasks for the coders, and review what lands.', mode: 'readOnly' },
 
   ${MODES}
   // Work in a worktree lands on a branch. Your own files change only when you run swarm merge.
   members: [
-    { name: 'researcher', role: 'Find causes in the code.', mode: 'readOnly' },
+    { name: 'researcher', role: 'Find causes in the code.', mode: 'readOnly', worktree: true },
     { name: 'coder', role: 'Make the change, and run the tests.', mode: 'acceptEdits', worktree: true },
     { name: 'coder-2', role: 'Make the change, and run the tests.', mode: 'acceptEdits', worktree: true },
   ],`,

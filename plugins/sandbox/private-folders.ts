@@ -21,9 +21,10 @@ export function withPrivateFolders(swarm: Swarm, filesystem: Filesystem, needed:
     .map((path) => resolvePath(fs, '/', path))
     .filter((path) => isPrivate(path) && !denyRead.some((hidden) => isInside(hidden, path)))
   const readable = [...new Set([...allowRead, ...shown])]
+  const isHidden = (path: string): boolean => isPrivate(path) || denyRead.some((hidden) => isInside(hidden, path))
   // The library mounts what is readable over what is writable in it. Hiding the latter has it mounted once more.
   const buried = allowWrite.filter(
-    (path) => isPrivate(path) && readable.some((folder) => folder !== path && isInside(folder, path)),
+    (path) => isHidden(path) && readable.some((folder) => folder !== path && isInside(folder, path)),
   )
   return { ...filesystem, allowRead: readable, denyRead: [...PRIVATE, ...buried, ...denyRead] }
 }
