@@ -25,6 +25,7 @@ test.each([
   ['CI=1 timeout 60 npx vitest run a.test.ts', ['CI=1 npx vitest']],
   ['uv run python -m pytest -q tests', ['uv run python -m pytest']],
   ['pnpm --filter web exec tsc --noEmit', ['pnpm --filter web exec tsc']],
+  ['git -C ../other log -3', ['git -C ../other log']],
   ['python3 tools/gen.py --all', ['python3 tools/gen.py']],
   ['git add -A && git commit -m "a b"', ['git add', 'git commit']],
 ])('similar to `%s` is %j', async (line, starts) => {

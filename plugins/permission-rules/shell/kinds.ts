@@ -32,8 +32,8 @@ const RISKY_VERB =
 
 /** For these programs, only the listed starts are a kind. `git checkout` may discard, and `gh api` may do anything. */
 const ONLY: Record<string, RegExp> = {
-  git: /^(-C \S+ )?(add|commit|apply|init|merge|cherry-pick|revert|rebase --continue|checkout -b|switch -c|worktree add|stash (push|pop|apply))(?= |$)/,
-  gh: /^((pr|issue|run|repo|release|workflow|label) (view|list|diff|checks|status|watch)|search \w+|project (view|(item-|field-)?list))(?= |$)/,
+  git: /^(-C \S+ )?(add|commit|apply|init|merge|cherry-pick|revert|rebase --continue|checkout -b|switch -c|worktree add|stash (push|pop|apply)|fsck)(?= |$)|^-C \S+ (log|show|status|ls-files|ls-tree|cat-file|rev-parse)(?= |$)/,
+  gh: /^((pr|issue|run|repo|release|workflow|label|gist) (view|list|diff|checks|status|watch)|search \w+|project (view|(item-|field-)?list))(?= |$)/,
   chmod: /^[ua]?\+x(?= |$)/,
   docker: /^(compose )?(ps|images|logs|build|info|version)(?= |$)/,
 }
