@@ -69,8 +69,50 @@ test.for(['beside', 'inside'])('commands write only in the workspace, with the s
   expect(project.git('status', '--short')).toBe('')
 })
 
-test("a command cannot reach the host's Unix sockets", async () => {
-  const project = await sandboxed({ scripts: { lead: [bash('socat - UNIX-CONNECT:$HOME/test.sock')] } })
+const AUTO = '{ autoAllow: true }'
+
+test('a plain sandbox() makes no Unix socket, and still shares /tmp and localhost', async () => {
+  const project = await sandboxed({
+    scripts: {
+      lead: [
+        bash('echo kept > /tmp/note; timeout 5 socat UNIX-LISTEN:/tmp/s -'),
+        bash('socat -U TCP-LISTEN:4000,fork OPEN:/tmp/note', { background: true }),
+        bash('socat -u TCP:127.0.0.1:4000,retry=50,interval=0.1 -; grep -E "CapEff|NoNewPrivs" /proc/self/status'),
+        bash("sh -c 'kill -9 $PPID'; true"),
+      ],
+    },
+  })
+
+  await project.up('Go')
+
+  const [refused, , served, killed] = project.model.results('lead')
+  expect(refused).toMatch(/socket\(1, .*Operation not permitted/)
+  expect(served).toMatch(/^kept\nCapEff:\s0+\nNoNewPrivs:\s1/)
+  expect(killed).toContain('Exit code 137')
+})
+
+test.for(['', AUTO])('an interrupt ends a command and its children in sandbox(%s)', async (given) => {
+  const name = `nap-${randomUUID()}`
+  const project = await sandboxed({
+    given,
+    files: { 'nap.sh': `(exec -a ${name} sleep 600) & touch began; wait` },
+    plugins: ['p.control()'],
+    scripts: { lead: [bash('bash nap.sh'), bash('touch again')] },
+  })
+  const isNapping = () => project.run('ps', 'axww').stdout.includes(name)
+  project.start(['up', '--stay', 'Go'])
+  await until(() => project.exists('began') && isNapping())
+
+  await project.swarm('interrupt', 'team-lead')
+
+  await until(() => !isNapping())
+  await project.swarm('send', 'team-lead', 'Go on')
+  await until(() => project.exists('again'))
+  expect((await project.swarm('down')).exitCode).toBe(0)
+})
+
+test.for(['', AUTO])("a command cannot reach the host's Unix sockets in sandbox(%s)", async (given) => {
+  const project = await sandboxed({ given, scripts: { lead: [bash('socat - UNIX-CONNECT:$HOME/test.sock')] } })
   let connections = 0
   const server = createServer((socket) => {
     connections++
@@ -81,12 +123,16 @@ test("a command cannot reach the host's Unix sockets", async () => {
 
   await project.up('Go')
 
-  expect([connections, project.model.results('lead')[0]]).toEqual([0, expect.stringMatching(/denied|refused/)])
+  expect([connections, project.model.results('lead')[0]]).toEqual([
+    0,
+    expect.stringMatching(/denied|refused|not permitted/),
+  ])
 })
 
-test("a member's commands share /tmp, localhost and sockets, and end as they would outside", async () => {
+test("under autoAllow a member's commands share /tmp, localhost and sockets, and end as they would outside", async () => {
   const note = `/tmp/note-${randomUUID()}`
   const project = await sandboxed({
+    given: AUTO,
     scripts: {
       lead: [
         bash(`echo kept > ${note}; socat UNIX-LISTEN:/tmp/s,fork 'SYSTEM:cat ${note}' & (setsid sleep 600 &)`),
@@ -112,7 +158,7 @@ test("a member's commands share /tmp, localhost and sockets, and end as they wou
 test('a change of mode, or a guarded file saved anew, starts another sandbox with the same /tmp', async () => {
   const save = "const f = s.paths.root + '/swarm.config.ts'; fs.copyFileSync(f, f + '~'); fs.renameSync(f + '~', f)"
   const project = await sandboxed({
-    given: '{ autoAllow: true }',
+    given: AUTO,
     files: { 'append.sh': 'echo >> swarm.config.ts' },
     plugins: [
       `{ name: 'user', apply: (s) => s.hooks.onExec.tap({ name: 'user', order: 'pre' }, async ({ argv }) => {

@@ -14,7 +14,7 @@ export type { SandboxOptions }
 const INSTRUCTIONS = [
   'Your commands run in a sandbox, and may wait for a person when they connect to a new host.',
   process.platform === 'linux'
-    ? 'They write only in your workspace and /tmp. They share that /tmp and a localhost, so a server started in the background is reached by your next command. Nobody else sees either, nor do your other tools.'
+    ? 'They write only in your workspace and /tmp. They share that /tmp and a localhost, so a server started with `background: true` is reached by your next command. Nobody else sees either, nor do your other tools.'
     : 'They write only in your workspace and $TMPDIR, not in /tmp.',
 ].join(' ')
 

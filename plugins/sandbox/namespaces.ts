@@ -23,8 +23,13 @@ export interface Namespaces {
   isIntact(): boolean
 }
 
-/** Runs `line`, which is `HOLDER` as the library wraps it, with mounts at the paths in `guarded`. */
-export async function hold(line: string, guarded: string[], onEnd: () => void): Promise<Namespaces> {
+/** Runs `line`, which is `HOLDER` as the library wraps it, with mounts at the paths in `guarded`. Commands start through `filter`. */
+export async function hold(
+  line: string,
+  guarded: string[],
+  filter: string | undefined,
+  onEnd: () => void,
+): Promise<Namespaces> {
   const [unshare, nsenter, setpriv] = [program('unshare'), program('nsenter'), program('setpriv')]
   // Unless it is root, bwrap leaves no process in the user namespace that owns its mounts. One above it will do.
   const holder = spawn(unshare, ['--user', '--map-current-user', '/bin/sh', '-c', `exec ${line}`], {
@@ -52,6 +57,7 @@ export async function hold(line: string, guarded: string[], onEnd: () => void): 
     [`--mount=${pin(inside, 'mnt')}`, `--net=${pin(inside, 'net')}`, `--pid=${pin(inside, 'pid')}`, '--'],
     // From the namespace above, a command could undo the mounts. So it goes down, and gives up every privilege.
     [nsenter, '--preserve-credentials', '--user=/proc/1/ns/user', '--'],
+    filter ?? [],
     [setpriv, '--no-new-privs', ...(process.geteuid?.() === 0 ? ['--bounding-set=-all', '--inh-caps=-all'] : []), '--'],
     ['/bin/sh', '-c', IN_FOLDER, 'swarm'],
   ].flat()

@@ -10,6 +10,7 @@ export const openParams = z.object({
   filesystem,
   tmp: z.string(),
   allowDomains: z.array(z.string()),
+  /** Whether commands may make Unix sockets, and on macOS listen on localhost. */
   mayListen: z.boolean(),
 })
 export type OpenParams = z.infer<typeof openParams>

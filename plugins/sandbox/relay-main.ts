@@ -8,6 +8,7 @@ import { streamChannel } from '../../lib/socket/channel.js'
 import { openHostPorts } from './host-ports.js'
 import { hold, HOLDER, type Namespaces } from './namespaces.js'
 import { openParams, wrapParams, type Entrance, type Filesystem, type OpenParams } from './protocol.js'
+import { socketFilterIn } from './socket-filter.js'
 
 const end = (): void => void SandboxManager.reset().finally(() => process.exit())
 process.on('SIGTERM', end).on('uncaughtException', (error) => {
@@ -33,8 +34,9 @@ member.closed.addEventListener('abort', end)
 
 async function open({ filesystem, tmp, allowDomains, mayListen }: OpenParams): Promise<Entrance | undefined> {
   const isLinux = process.platform === 'linux'
-  // On Linux the host's sockets are hidden. On macOS a command may use only those in its own temp folder.
-  const local = isLinux ? { allowAllUnixSockets: true } : { allowUnixSockets: [tmp], allowLocalBinding: mayListen }
+  // On Linux the library's filter would bind only the holder, so each command gets it as it joins.
+  const onMac = mayListen ? { allowUnixSockets: [tmp], allowLocalBinding: true } : {}
+  const local = isLinux ? { allowAllUnixSockets: true } : onMac
   await SandboxManager.initialize(
     { network: { allowedDomains: allowDomains, deniedDomains: [], ...local }, filesystem: withoutDefaults(filesystem) },
     async ({ host, port }) => (await member.request('connect', { host, port }).catch(() => false)) === true,
@@ -42,14 +44,15 @@ async function open({ filesystem, tmp, allowDomains, mayListen }: OpenParams): P
   if (!isLinux) return undefined
 
   const proxies = [SandboxManager.getLinuxHttpSocketPath(), SandboxManager.getLinuxSocksSocketPath()]
-  const allowRead = [...filesystem.allowRead, ...proxies.flatMap((path) => path ?? [])]
+  const filter = mayListen ? undefined : socketFilterIn(process.cwd())
+  const allowRead = [...filesystem.allowRead, ...[...proxies, filter].flatMap((path) => path ?? [])]
   clearMountPoints(tmp, [...allowRead, ...filesystem.allowWrite, ...getDefaultWritePaths()])
   const line = await SandboxManager.wrapWithSandbox(openHostPorts(allowDomains) + HOLDER, 'bash', {
     filesystem: withoutDefaults({ ...filesystem, allowRead }),
   })
   // The library hides /tmp behind memory. A folder takes none, and outlasts a change of sandbox.
   const onDisk = line.replace(' --tmpfs /tmp ', () => ` --bind '${tmp.replaceAll("'", `'\\''`)}' /tmp `)
-  namespaces = await hold(onDisk, Object.values(filesystem).flat(), end)
+  namespaces = await hold(onDisk, Object.values(filesystem).flat(), filter, end)
   return namespaces.entrance
 }
 
