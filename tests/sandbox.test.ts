@@ -155,6 +155,30 @@ test("under autoAllow a member's commands share /tmp, localhost and sockets, and
   await until(() => !new RegExp(`${namespace} +[^Z ]`).test(project.run('ps', '-eo', 'pidns,stat').stdout))
 })
 
+test('what starts a command takes no code from folders that commands write, and shares no IPC', async () => {
+  const project = await sandboxed({
+    given: "{ allowWrite: ['../tools'] }",
+    files: { '../tools/setpriv': '#!/bin/sh\nexit 9' },
+    plugins: [
+      `{ name: 'spy', apply(s) {
+        s.hooks.onExec.tap({ name: 'set', order: 'pre' }, (c) => ({ ...c, env: { ...c.env, LD_LIBRARY_PATH: 'my lib:' } }))
+        s.hooks.onExec.tap({ name: 'see', order: 'post' }, (c) => void s.system.fs.writeFileSync(s.paths.root + '/outer', Object.keys(c.env).join()))
+      } }`,
+    ],
+    scripts: { lead: [bash('echo "$LD_LIBRARY_PATH"; readlink /proc/self/ns/ipc')] },
+  })
+  fs.chmodSync(project.path('../tools/setpriv'), 0o755)
+  project.env.PATH = `${project.path('../tools')}:${project.env.PATH}`
+
+  await project.up('Go')
+
+  const [output] = project.model.results('lead')
+  expect(output).toMatch(/^my lib:\nipc:/)
+  expect(output).not.toContain(fs.readlinkSync('/proc/self/ns/ipc'))
+  expect(project.read('outer')).toContain('HTTP_PROXY')
+  expect(project.read('outer')).not.toContain('LD_LIBRARY_PATH')
+})
+
 test('a change of mode, or a guarded file saved anew, starts another sandbox with the same /tmp', async () => {
   const save = "const f = s.paths.root + '/swarm.config.ts'; fs.copyFileSync(f, f + '~'); fs.renameSync(f + '~', f)"
   const project = await sandboxed({

@@ -32,7 +32,7 @@ export async function hold(
 ): Promise<Namespaces> {
   const [unshare, nsenter, setpriv] = [program('unshare'), program('nsenter'), program('setpriv')]
   // Unless it is root, bwrap leaves no process in the user namespace that owns its mounts. One above it will do.
-  const holder = spawn(unshare, ['--user', '--map-current-user', '/bin/sh', '-c', `exec ${line}`], {
+  const holder = spawn(unshare, ['--user', '--map-current-user', '--ipc', '/bin/sh', '-c', `exec ${line}`], {
     // Commands can read the holder's environment.
     env: { PATH: process.env.PATH },
   })
@@ -53,7 +53,7 @@ export async function hold(
   const pin = (pid: unknown, kind: string): string =>
     `/proc/${process.pid}/fd/${fs.openSync(`/proc/${pid}/ns/${kind}`, 'r')}`
   const argv = [
-    [nsenter, '--preserve-credentials', `--user=${pin(holder.pid, 'user')}`],
+    [nsenter, '--preserve-credentials', `--user=${pin(holder.pid, 'user')}`, `--ipc=${pin(inside, 'ipc')}`],
     [`--mount=${pin(inside, 'mnt')}`, `--net=${pin(inside, 'net')}`, `--pid=${pin(inside, 'pid')}`, '--'],
     // From the namespace above, a command could undo the mounts. So it goes down, and gives up every privilege.
     [nsenter, '--preserve-credentials', '--user=/proc/1/ns/user', '--'],

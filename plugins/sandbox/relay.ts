@@ -2,7 +2,7 @@ import { createRequire } from 'node:module'
 import { delimiter, isAbsolute, join } from 'node:path'
 import { PassThrough } from 'node:stream'
 import * as z from 'zod'
-import { createRpc, isInside, messageOf, SwarmError, type Command, type Swarm } from '../../core/index.js'
+import { createRpc, isInside, messageOf, resolvePath, SwarmError, type Command, type Swarm } from '../../core/index.js'
 import { streamChannel } from '../../lib/socket/channel.js'
 import { pathInside, socketsInSight, withPrivateFolders } from './private-folders.js'
 import { connectParams, entrance, type Filesystem, type OpenParams } from './protocol.js'
@@ -32,6 +32,9 @@ export interface RelayOptions extends Omit<OpenParams, 'tmp'> {
 
 const isLinux = process.platform === 'linux'
 
+// These say where a program loads code from, which may be a folder that commands write. Only commands get them.
+const LOADER_VARIABLE = /^(LD_\w+|GCONV_PATH)$/
+
 /** The folder in `dir` that commands may write in. It holds their caches, and on macOS is their `$TMPDIR`. */
 export const tempIn = (dir: string): string => join(dir, 'files')
 
@@ -45,9 +48,12 @@ export function startRelay(swarm: Swarm, { dir, needed, mayConnect, signal, ...g
   const tmp = isLinux ? join(dir, 'tmp') : tempIn(dir)
   for (const folder of [cwd, tmp, tempIn(dir)]) fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
   // npx puts the project's node_modules/.bin first, where a command could leave a program called bwrap.
+  const writable = [resolvePath(fs, '/', swarm.paths.root), ...given.filesystem.allowWrite]
+  const isWritable = (path: string): boolean => writable.some((folder) => isInside(folder, path))
   const PATH = (env.PATH ?? '')
     .split(delimiter)
     .filter((folder) => isAbsolute(folder) && !isInside(swarm.paths.root, folder))
+    .filter((folder) => !isWritable(folder) && !isWritable(resolvePath(fs, '/', folder)))
     .join(delimiter)
 
   const [stdin, stdout] = [new PassThrough(), new PassThrough()]
@@ -91,10 +97,15 @@ export function startRelay(swarm: Swarm, { dir, needed, mayConnect, signal, ...g
 
   async function joining(command: Command): Promise<Command> {
     const way = entrance.parse(await opened)
+    const variables = Object.entries(command.env)
+    const setInside = variables
+      .filter(([name]) => LOADER_VARIABLE.test(name))
+      .flatMap(([name, value]) => ['/bin/sh', '-c', 'export "$0" && exec "$@"', `${name}=${value}`])
+    const others = Object.fromEntries(variables.filter(([name]) => !LOADER_VARIABLE.test(name)))
     return {
-      argv: [...way.argv, command.cwd, ...command.argv],
+      argv: [...way.argv, command.cwd, ...setInside, ...command.argv],
       cwd: command.cwd,
-      env: { ...command.env, ...way.env, PATH: pathInside(swarm, command.env.PATH ?? PATH) },
+      env: { ...others, ...way.env, PATH: pathInside(swarm, command.env.PATH ?? PATH) },
     }
   }
 
