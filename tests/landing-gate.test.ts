@@ -1,5 +1,7 @@
 import { after, call, say } from 'swarmup/testing'
 import { expect, test } from 'vitest'
+import { clusterProject } from './support/cluster.js'
+import { needs } from './support/needs.js'
 import { createProject, until } from './support/project.js'
 
 const write = (file_path, content) => call('Write', { file_path, content })
@@ -15,12 +17,13 @@ const CONTAINED = `{ name: 'contained', apply(s) {
 } }`
 const rules = (given) => `p.permissionRules(${JSON.stringify(given)})`
 const ASK = rules({ ask: ['Edit(db/**)'] })
+const MAKEFILE = 'migrate:\n\tmkdir -p db && echo "drop table users" >> db/2.sql\n'
 const MIGRATE = bash('make -s migrate')
 
 async function inRepo(scripts, plugins, files = {}) {
   const prompt = plugins.includes(TASK) ? {} : { prompt: 'Go' }
   const project = await createProject({
-    files: { Makefile: 'migrate:\n\tmkdir -p db && echo "drop table users" >> db/2.sql\n', ...files },
+    files: { Makefile: MAKEFILE, ...files },
     members: Object.keys(scripts).map((name) => ({ name, worktree: true, mode: 'acceptEdits', ...prompt })),
     plugins: [CONTAINED, ...plugins],
     scripts,
@@ -57,7 +60,7 @@ test('every change that no edit tool made is judged, and lands unasked if nothin
         bash('make -s late'),
       ],
     },
-    ["p.worktrees({ setup: 'touch by-setup' })"],
+    ["p.worktrees({ setup: 'touch by-setup' })", "p.taskList({ verify: 'touch by-verify' })"],
     {
       Makefile: 'early:\n\techo early >> before\nlate:\n\tsh late.sh\n',
       'late.sh': script,
@@ -142,4 +145,46 @@ test.each([
   await project.swarm('approve', (await pending(project)).id)
   expect((await run).exitCode, run.output()).toBe(0)
   expect(landed(project)).toEqual(['db/2.sql'])
+})
+
+test("mail lands through the gate, where a plan's paths and the config's protection bind a script", async () => {
+  const mail = call('SendMessage', { to: 'team-lead', text: 'Ready' })
+  const plan = call('SubmitPlan', { plan: 'Migrate', paths: ['db/**', '*.ts'] })
+  const project = await inRepo(
+    { ann: [plan, MIGRATE, mail, bash('make -s stray'), mail, bash('make -s config'), mail] },
+    ["{ name: 'yes', apply: (s) => s.hooks.onPlanSubmitted.tap('yes', () => ({ approved: true })) }"],
+    { Makefile: `${MAKEFILE}stray:\n\ttouch stray\nconfig:\n\trm stray; echo // >> swarm.config.ts\n` },
+  )
+
+  expect(await project.up()).toMatchObject({ status: 'needs_approval' })
+
+  expect(landed(project)).toEqual(['db/2.sql'])
+  expect(audited(project).slice(0, 3)).toMatchObject([
+    { behavior: 'allow' },
+    { behavior: 'deny', reason: expect.stringContaining('stray is not in the approved plan') },
+    { behavior: 'deny', reason: expect.stringContaining('swarm.config.ts') },
+  ])
+  expect(project.model.told('lead')).toContain('The changes of ann have not landed')
+})
+
+test('the work of a member on another machine is judged, and so is what `verify` leaves there', async (context) => {
+  needs(context, 'nats-server')
+  const project = await clusterProject({
+    files: { Makefile: MAKEFILE },
+    members: [{ name: 'ann', worktree: true, mode: 'acceptEdits' }],
+    plugins: [CONTAINED, ASK, TASK.replace('{ tasks', "{ verify: 'touch db/left', tasks")],
+    scripts: { ann: [claim, write('fine', 'x'), MIGRATE, complete] },
+  })
+  project.node('one')
+  const run = project.start(['up', '--approvals', 'wait'])
+
+  const first = await pending(project)
+  expect(first.description).toBe('Land what commands changed: db/2.sql')
+  expect(landed(project)).toEqual([])
+  await project.swarm('approve', first.id)
+  const second = await pending(project)
+  expect(second.description).toBe('Land what commands changed: db/left')
+  expect(landed(project)).toEqual(['db/2.sql', 'fine'])
+  await project.swarm('approve', second.id)
+  expect((await run).exitCode, run.output()).toBe(0)
 })

@@ -74,9 +74,11 @@ export function tapHandovers(swarm: Swarm, landing: Landing, gate: Gate, places:
     if (conflict) await swarm.send({ to: member.name, text: conflict, delivery: 'silent' })
   })
   swarm.hooks.onMessage.tap(NAME, async (message) => {
-    // The end of the turn has just put this work to the policy, and a person is not asked twice.
-    if (message.type === 'report' && gate.refusalOf(message.from)) return undefined
-    const failure = message.from === USER ? undefined : await landLoose(swarm.members.get(message.from).spec)
+    if (message.from === USER) return undefined
+    // The end of the turn has just put this work to the policy. A second try would ask a person twice, or judge
+    // what `verify` left, whose denial would cost the report.
+    if (message.type === 'report' && gate.covers(message.from)) return undefined
+    const failure = await landLoose(swarm.members.get(message.from).spec)
     if (failure && !failure.isFinal)
       throw new Error(`The mail was not sent, since your changes could not land. ${failure.why}`)
     return failure && { ...message, text: notLanded(message.text, message.from) }
