@@ -65,3 +65,17 @@ test('policy check knows what the sandbox contains, and whose checkout it is', a
     rules: ['Unsandboxed(gh pr view 1)'],
   })
 })
+
+test('`approve --rule` grants a written rule, and a rule that can not be read answers nothing', async () => {
+  const project = await createProject({
+    scripts: { lead: ['touch a', 'touch b'].map((command) => call('Bash', { command })) },
+  })
+  project.start(['up', '--stay', 'Go'])
+  const { id } = await until(async () => (await project.json('approvals'))[0])
+
+  const refused = await project.swarm('approve', id, '--rule', 'Bash(touch')
+  expect([refused.exitCode > 0, refused.stderr]).toEqual([true, expect.stringContaining('Bash(touch')])
+  const { stdout } = await project.swarm('approve', id, '--rule', 'Bash(touch *)', '--for', '8h')
+  expect(stdout).toContain('Allowed for 8h: Bash(touch *)')
+  await until(() => project.exists('b'))
+})

@@ -154,3 +154,25 @@ test('an idle screen is not redrawn, and closing the terminal stops the team in 
   await until(() => !isAlive(pid))
   expect(await project.json('status')).toMatchObject({ running: false, status: expect.stringMatching(/stopped|done/) })
 })
+
+test('similar calls are granted for a time, and a written rule for good', async () => {
+  const project = await createProject({
+    scripts: { lead: [bash('touch a'), bash('touch b'), bash('rm a'), bash('rm b'), say('Tidied.')] },
+  })
+  const screen = openScreen(project, ['up', 'Go'], SMALL)
+  await screen.shows('1 to answer')
+  screen.press('C-r')
+  await screen.shows(/Similar adds +Bash\(touch:\*\)/)
+  screen.type('s 8x\r')
+  await screen.shows('"8x" is not a length of time')
+  screen.press('C-u')
+  screen.type('s 8h\r')
+  await screen.shows(/1 to answer[^]*rm a|rm a[^]*1 to answer/)
+  screen.press('C-r')
+  await screen.shows(/Always adds +Bash\(rm a\)/)
+  screen.type('rule Bash(rm *)\r')
+  await screen.shows('Tidied.')
+
+  const answers = (await project.json('audit')).flatMap(({ answer }) => answer ?? [])
+  expect(answers).toMatchObject([{ rules: ['Bash(touch:*)'], forMs: 8 * 3_600_000 }, { rules: ['Bash(rm *)'] }])
+})

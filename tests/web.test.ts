@@ -128,3 +128,23 @@ test('a request’s topic is shown, as text', async (context) => {
 
   expect(await page.locator('h3 .topic').textContent()).toBe('<b>deploy')
 })
+
+test('a written rule is granted for good, and similar calls for a time', async (context) => {
+  const { project, page, button, shows } = await open(context, {
+    scripts: { lead: [bash('rm -f a'), bash('rm -f b'), bash('touch a'), bash('touch b'), say('Made both.')] },
+  })
+  await shows('Bash(rm -f a)')
+  expect(await button('Similar').count()).toBe(0)
+  await page.getByLabel('A rule of your own').fill('Bash(rm')
+  await button('Grant rule').click()
+  await page.getByRole('alert').waitFor()
+  await page.getByLabel('A rule of your own').fill('Bash(rm -f *)')
+  await button('Grant rule').click()
+  await shows('Bash(touch:*)')
+  await page.getByLabel('How long a grant lasts').selectOption('8h')
+  await button('Similar').click()
+  await shows('Made both.')
+
+  const answers = (await project.json('audit')).flatMap(({ answer }) => answer ?? [])
+  expect(answers).toMatchObject([{ rules: ['Bash(rm -f *)'] }, { rules: ['Bash(touch:*)'], forMs: 8 * 3_600_000 }])
+})
