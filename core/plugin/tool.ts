@@ -37,6 +37,8 @@ export interface Tool<Input = Record<string, unknown>> {
   input: z.ZodType<Input>
   /** What the model is shown, if that should not be derived from `input`. */
   jsonSchema?: Record<string, unknown>
+  /** Other spellings of arguments, such as `{ path: 'file_path' }`. They are understood, and not shown to the model. */
+  aliases?: Record<string, string>
   /** How modes treat it. With `none`, it runs unless a rule or an `everyTool` tap objects. Default: `other`. */
   access?: Access
   /** `host` (the default) can use the whole `swarm`. `runtime` runs beside the member, where its files are. */
