@@ -5,7 +5,7 @@ import { loginPaths, settingsFiles, withoutLogins } from './credentials.js'
 import { deniedFinder } from './denied-files.js'
 import { withoutSecrets } from './environment.js'
 import { gitShim } from './git-shim.js'
-import type { Settings } from './options.js'
+import { expandHome, type Settings } from './options.js'
 import type { Filesystem } from './protocol.js'
 
 export interface Confined {
@@ -27,12 +27,7 @@ export function hider(
   dir: string,
 ): (open: Confined) => Promise<Confined> {
   const { fs, env } = swarm.system
-  const from = (root: string, path: string): string =>
-    resolvePath(
-      fs,
-      root,
-      path.replace(/^~(?=\/|$)/, () => env.HOME ?? '~'),
-    )
+  const from = (root: string, path: string): string => resolvePath(fs, root, expandHome(swarm.system, path))
   const real = (path: string): string => from(swarm.paths.root, path)
   const exists = (path: string): boolean => fs.existsSync(path)
   const rules = swarm.use(deniedReads)

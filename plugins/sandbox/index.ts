@@ -42,13 +42,13 @@ export const sandbox = (given: SandboxOptions = {}): Plugin => ({
     })
     // With this folder go the temp folders that a killed host left.
     swarm.hooks.onStart.tap('sandbox', ({ signal }) =>
-      swarm.options.virtual ? undefined : probe(swarm, join(swarm.paths.team, 'sandbox'), signal),
+      swarm.options.virtual ? undefined : probe(swarm, settings, join(swarm.paths.team, 'sandbox'), signal),
     )
     swarm.checks.add({
       name: 'sandbox',
       async run(signal) {
         // Not in the team's folder: the team may be running.
-        await probe(swarm, join(tmpdir(), `swarm-${randomUUID()}`), signal)
+        await probe(swarm, settings, join(tmpdir(), `swarm-${randomUUID()}`), signal)
         signal.throwIfAborted()
         return 'A command ran in it.'
       },

@@ -51,3 +51,6 @@ export function parseSettings({ config }: Swarm, given: SandboxOptions): Setting
   })
   return parseOptions('sandbox', schema, given)
 }
+
+export const expandHome = ({ env }: Swarm['system'], typed: string): string =>
+  typed.replace(/^~(?=\/|$)/, () => env.HOME ?? '~')
