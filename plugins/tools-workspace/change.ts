@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto'
 import { dirname } from 'node:path'
 import * as z from 'zod'
 import type { FileSystem, Inspection, ToolContext } from '../../core/index.js'
-import { applyEdit, editInput } from './apply-edit.js'
+import { applyEdits } from './apply-edit.js'
+import { editsOf } from './edit-input.js'
 import { statFile } from './file.js'
 import { plain } from '../../lib/files/line-ends.js'
 import { digestOfText, REWRITE, type Rewrite } from '../../lib/services/edits.js'
@@ -42,7 +43,7 @@ function foresee(fs: FileSystem, path: string, input: Inspection['input']): Chan
     statFile(fs, path, dirname(path))
     const before = fs.readFileSync(path, 'utf8')
     const { text, count } =
-      typeof content === 'string' ? { text: content, count: 0 } : applyEdit(before, editInput.parse(input))
+      typeof content === 'string' ? { text: content, count: 0 } : applyEdits(before, path, editsOf(input))
     const { digest, excerpt } = compare(before, text)
     const rewrite = { from: digestOfText(before), to: digestOfText(text) }
     if (excerpt.before.length + excerpt.after.length <= MAX_EXCERPT_CHARS) return { digest, excerpt, rewrite }

@@ -1,7 +1,9 @@
 import { isUtf8 } from 'node:buffer'
 import type { Swarm, Tool } from '../../core/index.js'
-import { applyEdit, editInput, type EditInput } from './apply-edit.js'
+import { applyEdits, Miss } from './apply-edit.js'
 import { assertApproved } from './change.js'
+import { editAliases, editInput, editsOf, type EditInput } from './edit-input.js'
+import { explainMiss, READ_AGAIN } from './miss.js'
 import { statFile } from './file.js'
 import { addsMark, markRefused } from './redacted.js'
 import { replaceFile } from '../../lib/files/replace-file.js'
@@ -11,8 +13,10 @@ const MAX_SHOWN_CHARS = 500
 
 export const editTool = ({ system: { fs }, secrets }: Swarm): Tool<EditInput> => ({
   name: 'Edit',
-  description: 'Replace exact text in a file. old_string must occur once, unless replace_all is set.',
+  description:
+    'Replace exact text in a file. old_string must occur once, unless replace_all is set. For several changes, give edits instead: in order, all or none.',
   input: editInput,
+  aliases: editAliases,
   access: 'edit',
   side: 'runtime',
   paths: ({ file_path }) => [file_path],
@@ -24,13 +28,26 @@ export const editTool = ({ system: { fs }, secrets }: Swarm): Tool<EditInput> =>
     const bytes = fs.readFileSync(path)
     if (!isUtf8(bytes)) throw new Error(`${input.file_path} is not UTF-8, and an edit would damage it.`)
     const before = bytes.toString()
-    const { text, count, firstAt } = applyEdit(before, input)
+    const edits = editsOf(input)
+    let edited
+    try {
+      edited = applyEdits(before, input.file_path, edits)
+    } catch (error) {
+      if (!(error instanceof Miss)) throw error
+      // Leave to edit a file is not leave to read it.
+      const mayRead = (await context.readable([path])).length > 0
+      throw new Error(`${error.message} ${mayRead ? explainMiss(error.text, error.edit) : READ_AGAIN}`, {
+        cause: error,
+      })
+    }
+    const { text, count, firstAt } = edited
     assertApproved(context, input.file_path, before, text)
-    if (addsMark(input.old_string, input.new_string) && secrets.redact(before) !== before)
+    if (edits.some((edit) => addsMark(edit.old_string, edit.new_string)) && secrets.redact(before) !== before)
       throw markRefused(input.file_path)
     const written = await replaceFile(fs, path, Buffer.from(text), stats)
     // An edit does not show the member what someone else changed.
     if (!changedSinceSeen(member, path, stats)) noteSeen(member, path, written, linesSeen(member, path))
+    if (edits.length > 1) return `Edited ${input.file_path}. All ${edits.length} edits are saved, in ${count} places.`
     if (count > 1) return `Edited ${input.file_path} in ${count} places.`
     // A model that can't see its change is apt to make it again.
     const shown = linesAt(text, firstAt, input.new_string.length)

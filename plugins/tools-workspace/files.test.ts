@@ -154,6 +154,6 @@ test('a guessed path is answered with the likely file, and an edit with the line
   )
 
   expect(results[0]).toContain('Did you mean "src/cart.js"?')
-  expect(results[1]).toContain('It takes file_path, old_string, new_string, replace_all (optional).')
+  expect(results[1]).toContain('It takes file_path, old_string (optional), new_string (optional), replace_all')
   expect(results[2]).toMatch(/It now reads:\nsum \+ cents \* n$/)
 })

@@ -69,6 +69,12 @@ test.each([
   ['a key, by Write', `k=${KEY}\n1`, [read(), write('k=[redacted]\n2')], /in place of a key/],
   ['a key that only the host knows', 'k=another-0123456789', [write('k=[redacted]')], /in place of a key/],
   ['a key, in old_string', `k=${KEY}`, [edit('k=[redacted]', 'j=[redacted]')], /stands for a key/],
+  [
+    'a key, in a later edit',
+    `k=${KEY}`,
+    [edit('k=', 'j=', { edits: [{ old_string: 'j=', new_string: 'i=[redacted]' }] })],
+    /in place of a key/,
+  ],
   ['a key, in new_string', `k=${KEY}`, [edit('k=', 'j=[redacted]\nk=')], /in place of a key/],
   ['read in part', long, [read(), write('x')], /only part/],
   ['read with its middle cut', 'x'.repeat(40_000), [read(), write('x')], /only part/],
