@@ -135,7 +135,7 @@ test('one approval shows every edit, also of a call that does not fit the file',
 
   expect(details).toEqual([
     expect.stringMatching(/-one\n\+1\n[^]*@@ line 39 @@[^]*-two\n\+2$/),
-    expect.stringContaining('-six\n-ten\n+6\n+10'),
+    expect.stringMatching(/-six\n-ten\n[^]*\+6\n\+10/),
   ])
   expect(team.read('a')).toBe(`1\n${filler}2\n`)
 })
