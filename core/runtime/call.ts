@@ -1,13 +1,13 @@
 import type { Decision, Inspection } from '../shapes/request.js'
-import { problemsOf, suggest } from '../options.js'
 import { messageOf, SwarmError } from '../errors.js'
 import { callHook } from '../plugin/hooks.js'
 import { deepCopy } from '../plugin/plain-data.js'
-import { argumentsOf, type Tool, type ToolContext } from '../plugin/tool.js'
+import type { Tool, ToolContext } from '../plugin/tool.js'
 import { toolResult, type ToolCall, type ToolResult } from '../shapes/entry.js'
 import type { RuntimeHost } from './host.js'
 import type { MemberSpec } from '../shapes/spec.js'
 import { abortable } from '../waiting.js'
+import { readArguments } from './arguments.js'
 import { fitResult } from './output.js'
 import { resolveTyped } from '../paths.js'
 import { createReadable, type JudgeReads } from './readable.js'
@@ -24,37 +24,22 @@ export interface CallSite extends Pick<ToolContext, 'member' | 'exec'> {
 
 export const CUT_OFF = 'This call was cut off while it ran. Its outcome is unknown: check before you make it again.'
 
-export const unknownTool = (name: string, known: string[]): ToolResult => ({
-  text: `You have no tool named "${name}". ${suggest(name, known)}`,
-  isError: true,
-})
-
-/** Checks a call's input, and finds out what it would touch. */
+/** Finds out what a call would touch. Its input is what `readArguments` gave. */
 export async function inspect(
   host: RuntimeHost,
   member: MemberSpec,
   tool: Tool,
-  { id, input }: Pick<ToolCall, 'id' | 'input'>,
+  id: string,
+  input: Inspection['input'],
 ): Promise<Inspection> {
-  if (typeof input === 'string')
-    throw new SwarmError(
-      'BAD_CALL',
-      `The arguments for ${tool.name} are not a whole JSON object. If they were cut short, send less at a time.`,
-    )
-  const parsed = tool.input.safeParse(input ?? {})
-  if (!parsed.success)
-    throw new SwarmError(
-      'BAD_CALL',
-      `Wrong arguments for ${tool.name}. ${problemsOf(parsed.error).join('; ')}\nIt takes ${argumentsOf(tool)}.`,
-    )
   const call: Inspection = {
     kind: 'permission',
     toolName: tool.name,
     toolUseId: id,
-    description: String(tool.describe?.(parsed.data) ?? `${tool.name} ${JSON.stringify(parsed.data)}`),
-    input: parsed.data,
+    description: String(tool.describe?.(input) ?? `${tool.name} ${JSON.stringify(input)}`),
+    input,
     access: tool.access ?? 'other',
-    paths: pathsOf(host, member, tool, parsed.data),
+    paths: pathsOf(host, member, tool, input),
     commands: [],
   }
   return call.access === 'none' ? call : callHook(host.hooks.onInspect, call, member)
@@ -68,8 +53,11 @@ export async function runCall(host: RuntimeHost, tool: Tool, toolCall: ToolCall,
   const { member, halt, kill, exec } = site
   let began = false
   let result: ToolResult
+  let note: string | undefined
   try {
-    const call = await inspect(host, member, tool, toolCall)
+    const read = readArguments(tool, toolCall.input)
+    note = read.note
+    const call = await inspect(host, member, tool, toolCall.id, read.input)
     const { behavior, decidedBy, reason, asked } = await site.permit(call)
     if (behavior !== 'allow') throw new SwarmError('DENIED', `Not allowed (${decidedBy}). ${reason ?? ''}`.trim())
     began = !tool.repeatable
@@ -87,5 +75,6 @@ export async function runCall(host: RuntimeHost, tool: Tool, toolCall: ToolCall,
     if (!began) halt.throwIfAborted()
     result = { text: began && kill.aborted ? CUT_OFF : messageOf(error), isError: true }
   }
-  return { ...result, text: fitResult(host, member.name, result.text) }
+  const texts = note ? [result.text, note] : [result.text]
+  return { ...result, text: texts.map((text) => fitResult(host, member.name, text)).join('\n') }
 }

@@ -6,7 +6,8 @@ import type { ResultEntry, ToolCall } from '../shapes/entry.js'
 import type { RuntimeHost } from './host.js'
 import { abortable } from '../waiting.js'
 import type { MemberRuntime, Turn } from '../plugin/agent.js'
-import { runCall, unknownTool, type CallSite } from './call.js'
+import { runCall, type CallSite } from './call.js'
+import { toolNamed } from './tool-names.js'
 
 export interface TurnParts {
   host: RuntimeHost
@@ -23,7 +24,7 @@ export function createTurn(
   params: Params<RuntimeMethods, 'turn'>,
   { host, peer, member, halt, kill, running }: TurnParts,
 ): Turn {
-  const infoOf = (name: string): Turn['tools'][number] | undefined => params.tools.find((tool) => tool.name === name)
+  const infoOf = (name: string): Turn['tools'][number] | undefined => toolNamed(name, params.tools, host.tools)
 
   const site: CallSite = {
     member: member.spec,
@@ -37,15 +38,10 @@ export function createTurn(
   async function run(call: ToolCall): Promise<ResultEntry> {
     halt.throwIfAborted()
     const info = infoOf(call.name)
-    if (info?.side === 'host') return peer.request('call', { callId: call.id })
-    const tool = info && host.tools.get(call.name)
-    const result = tool
-      ? await runCall(host, tool, call, site)
-      : unknownTool(
-          call.name,
-          params.tools.map(({ name }) => name),
-        )
-    return peer.request('result', { callId: call.id, result })
+    const tool = info?.side === 'runtime' && host.tools.get(info.name)
+    // The host knows every tool, so it also answers for those that the member lacks.
+    if (!tool) return peer.request('call', { callId: call.id })
+    return peer.request('result', { callId: call.id, result: await runCall(host, tool, call, site) })
   }
 
   function track(call: ToolCall): Promise<ResultEntry> {

@@ -6,7 +6,9 @@ import { suggest } from '../options.js'
 import { SwarmError } from '../errors.js'
 import { callHook } from '../plugin/hooks.js'
 import { toolsFor, type Tool } from '../plugin/tool.js'
+import { readArguments } from '../runtime/arguments.js'
 import { inspect } from '../runtime/call.js'
+import { toolNamed } from '../runtime/tool-names.js'
 import type { Host } from './host.js'
 import type { MemberSpec } from '../shapes/spec.js'
 import { buildSpec } from './build-spec.js'
@@ -22,10 +24,10 @@ export async function checkCall(
   await host.applied
   const live = host.members.get(nameKey(as))
   const spec = live?.spec ?? (await declaredSpec(host, as))
-  const tool = host.tools.get(toolName) ?? standIn(host, toolName)
+  const tool = toolNamed(toolName, [...host.tools.values()], host.tools) ?? standIn(host, toolName)
   if (!tool)
     throw new SwarmError('UNKNOWN_TOOL', `There is no tool "${toolName}". ${suggest(toolName, [...host.tools.keys()])}`)
-  const call = await inspect(host, spec, tool, { id: 'check', input })
+  const call = await inspect(host, spec, tool, 'check', readArguments(tool, input).input)
   if (toolsFor(new Map([[toolName, tool]]), spec).length === 0)
     return { behavior: 'deny', decidedBy: 'tools', reason: `${spec.name} does not have ${toolName}.` }
   return dryRun(

@@ -8,7 +8,8 @@ import { messageOf } from '../errors.js'
 import { peek } from '../mail/receive.js'
 import type { StepEnd } from '../plugin/hook-types.js'
 import { callHook } from '../plugin/hooks.js'
-import { runCall, unknownTool } from '../runtime/call.js'
+import { runCall } from '../runtime/call.js'
+import { toolNamed, unknownTool } from '../runtime/tool-names.js'
 import type { ExecRequest, ExecResult } from '../shapes/exec.js'
 import type { ResultEntry } from '../shapes/entry.js'
 import { readContext, type OpenCall } from '../store/transcript.js'
@@ -159,9 +160,13 @@ async function callHostTool(host: Host, member: Member, callId: string): Promise
   const { halt, kill } = turnOf(member)
   const call = member.openCalls.get(callId)?.call
   if (!call) throw ended(`Call ${callId} is not open.`)
-  const names = member.briefing?.tools.map(({ name }) => name) ?? []
-  const tool = names.includes(call.name) ? host.tools.get(call.name) : undefined
-  if (!tool) return writeResult(host, member, callId, unknownTool(call.name, names))
+  const own = member.briefing?.tools ?? []
+  const info = toolNamed(call.name, own, host.tools)
+  const tool = info?.side === 'host' && host.tools.get(info.name)
+  if (!tool) {
+    const others = own.filter((each) => each !== info).map(({ name }) => name)
+    return writeResult(host, member, callId, unknownTool(call.name, others, host.tools))
+  }
   const result = await runCall(host, tool, call, {
     member: member.spec,
     halt: halt.signal,

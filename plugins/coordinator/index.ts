@@ -31,6 +31,8 @@ export const coordinator = (given: CoordinatorOptions = {}): Plugin => ({
       description: 'Start a worker on one job. It answers with one task_notification, and is then removed.',
       access: 'none',
       for: ({ isLead }) => isLead,
+      aliases: { task: 'prompt', message: 'prompt' },
+      standsInFor: ['Task', 'Agent', 'spawn_agent', 'new_task'],
       input: z.object({
         prompt: z.string().min(1).describe('The job, with all that it needs to know: it sees nothing of your history'),
         name: z.string().optional().describe('Letters, digits, - or _'),

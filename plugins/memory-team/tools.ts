@@ -26,6 +26,8 @@ export function addTools({ tools }: Swarm, memory: Memory): void {
     description:
       'Save or replace a note for later teams. No secrets. Types user and feedback are personal by default, the others team.',
     access: 'none',
+    aliases: { key: 'name', title: 'name', text: 'content', body: 'content', value: 'content', fact: 'content' },
+    standsInFor: ['memory', 'save_memory'],
     input: z.object({
       type: z.enum(TYPES),
       name: z.string(),
@@ -42,6 +44,8 @@ export function addTools({ tools }: Swarm, memory: Memory): void {
     name: 'MemoryRead',
     description: 'Read a note by name, or list notes that match query.',
     access: 'none',
+    aliases: { key: 'name', search: 'query' },
+    standsInFor: ['memory'],
     input: z.object({ name: z.string().optional(), query: z.string().optional() }),
     async run({ name, query = '' }, { member }) {
       const words = query.toLowerCase().split(/\s+/)
@@ -63,6 +67,7 @@ export function addTools({ tools }: Swarm, memory: Memory): void {
     name: 'MemoryDelete',
     description: 'Delete a note.',
     access: 'none',
+    aliases: { key: 'name' },
     input: z.object({ name: z.string(), scope }),
     async run(input, { member }) {
       const entry = await memory.remove(input.name, input.scope, keepEdits(member))

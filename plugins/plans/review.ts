@@ -10,6 +10,7 @@ export function addReview(swarm: Swarm): void {
     description: "Approve or reject a teammate's plan. It waits until you do, and mail does not answer it.",
     access: 'none',
     for: ({ isLead }) => isLead && swarm.config.planReviewer === 'lead',
+    aliases: { teammate: 'name', member: 'name', approve: 'approved', reason: 'feedback' },
     input: z.object({
       name: z.string(),
       approved: z.boolean(),

@@ -11,6 +11,7 @@ export function addSetMode(swarm: Swarm): void {
     description: "Change what a teammate may do unasked. It can't lift plan mode: only an approved plan does.",
     access: 'none',
     for: ({ isLead }) => isLead,
+    aliases: { teammate: 'name', member: 'name', permission_mode: 'mode' },
     input: z.object({ name: z.string(), mode: z.enum(MODES).describe('Listed from strictest to loosest') }),
     describe: ({ name, mode }) => `Set ${name} to ${mode}`,
     run({ name: given, mode }) {

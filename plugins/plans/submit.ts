@@ -13,6 +13,8 @@ export function addSubmit(swarm: Swarm, approved: Approved): void {
     access: 'none',
     repeatable: true,
     for: ({ approvals, planModeRequired }) => approvals === 'ask' || planModeRequired,
+    aliases: { content: 'plan', text: 'plan', files: 'paths' },
+    standsInFor: ['ExitPlanMode'],
     input: draft,
     describe: ({ plan }) => `Plan: ${titleOf(plan)}`,
     async run(plan, { member, callId, signal }) {

@@ -19,6 +19,8 @@ function addMemberTools(swarm: Swarm): void {
     name: 'SendMessage',
     description: 'Send mail. It wakes an idle member; a busy one reads it at its next step.',
     access: 'none',
+    aliases: { recipient: 'to', target: 'to', message: 'text', content: 'text', body: 'text', summary: 'description' },
+    standsInFor: ['AskUserQuestion', 'ask_user', 'ask_followup_question', 'request_user_input', 'send_input'],
     input: z.object({
       to: z.string().describe('A member\'s name, "user", or "all" (costly: it wakes everyone)'),
       text: z.string().min(1),
@@ -54,6 +56,8 @@ function addLeadTools(swarm: Swarm): void {
       'Add a teammate and give it its first job. Prefer mail to an idle teammate that fits. The name of a stopped or failed one starts it again, with its history.',
     access: 'none',
     for: ({ isLead }) => isLead,
+    aliases: { task: 'prompt', message: 'prompt' },
+    standsInFor: ['Task', 'Agent', 'spawn_agent', 'new_task'],
     input: z.object({
       name: z.string().describe('Letters, digits, - or _'),
       prompt: z.string().min(1).describe('The job, with all that it needs to know: it sees nothing of your history'),
@@ -74,6 +78,8 @@ function addLeadTools(swarm: Swarm): void {
     description: 'Stop a teammate whose work is no longer wanted. Idle teammates cost nothing, and need no stopping.',
     access: 'none',
     for: ({ isLead }) => isLead,
+    aliases: { teammate: 'name', member: 'name' },
+    standsInFor: ['close_agent'],
     input: z.object({ name: z.string() }),
     describe: ({ name }) => `Stop ${name}`,
     async run({ name }) {

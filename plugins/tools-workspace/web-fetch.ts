@@ -12,6 +12,8 @@ const input = z.object({
 export const webFetchTool = (system: System): Tool<z.infer<typeof input>> => ({
   name: 'WebFetch',
   description: 'Fetch a web page as text.',
+  aliases: { uri: 'url', link: 'url' },
+  standsInFor: ['WebSearch', 'google_web_search', 'fetch', 'fetch_url'],
   input,
   side: 'runtime',
   parallel: true,

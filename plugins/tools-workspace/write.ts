@@ -16,6 +16,17 @@ const BOM = '\ufeff'
 export const writeTool = ({ system: { fs }, secrets }: Swarm): Tool<z.infer<typeof input>> => ({
   name: 'Write',
   description: 'Create a file, and its folders, or replace one whole. For part of a file use Edit.',
+  aliases: {
+    path: 'file_path',
+    file: 'file_path',
+    filename: 'file_path',
+    absolute_path: 'file_path',
+    target_file: 'file_path',
+    contents: 'content',
+    text: 'content',
+    file_text: 'content',
+  },
+  standsInFor: ['write_file', 'write_to_file', 'create_file', 'apply_patch'],
   input,
   access: 'edit',
   side: 'runtime',
