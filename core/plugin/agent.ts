@@ -15,7 +15,7 @@ export interface MemberRuntime extends Lifetime {
   mode(): Promise<MemberSpec['mode']>
   exec: Exec
   /** Answers `swarm.members.request`, from the host. Both ways carry JSON. */
-  serve(name: string, handle: (params: unknown) => unknown): void
+  serve(name: string, handle: (params: unknown, signal: AbortSignal) => unknown): void
   /** Puts something that is no tool call of ours through `onInspect`, `onPermissionRequest`, the queue and the audit log. */
   requestPermission(
     call: Pick<Inspection, 'toolName' | 'description' | 'input'> & Partial<Inspection>,

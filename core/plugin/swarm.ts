@@ -76,7 +76,7 @@ export interface Members {
   /** Runs a program where the member runs, through `onExec`. */
   exec(name: string, request: ExecRequest): Promise<ExecResult>
   /** Calls what a plugin `serve`s beside the member. Rejects if the member is not running. */
-  request(name: string, method: string, params: unknown): Promise<unknown>
+  request(name: string, method: string, params: unknown, signal?: AbortSignal): Promise<unknown>
   /** 50 entries at a time, from disk. */
   history(name: string, query?: HistoryQuery): HistoryPage
 }

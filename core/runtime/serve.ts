@@ -27,7 +27,7 @@ export async function serveMember(host: RuntimeHost, channel: Channel): Promise<
   const life = newController()
   const cleanUps: CleanUp[] = []
   const running = new Set<Promise<unknown>>()
-  const methods = new Map<string, (params: unknown) => unknown>()
+  const methods = new Map<string, (params: unknown, signal: AbortSignal) => unknown>()
   let started: { member: MemberRuntime; agent: Agent } | undefined
   let turn: { halt: AbortController; kill: AbortController } | undefined
   let stopping: Promise<void> | undefined
@@ -82,12 +82,12 @@ export async function serveMember(host: RuntimeHost, channel: Channel): Promise<
           await Promise.all(running)
         }
       },
-      exec: (request, signal) => need().member.exec({ ...request, signal, byHost: true }),
-      plugin({ name, params }) {
+      exec: (request, signal) => need().member.exec({ byHost: true, ...request, signal }),
+      plugin({ name, params }, signal) {
         need()
         const handle = methods.get(name)
         if (!handle) throw new SwarmError('UNKNOWN_METHOD', `No plugin beside this member serves "${name}".`)
-        return handle(params)
+        return handle(params, signal)
       },
       stop: ({ graceMs }) => (stopping ??= stop(graceMs)),
     },

@@ -26,7 +26,7 @@ export interface ExecRequest {
   trusted?: boolean
   /** Tells `onExec` taps that the policy has let this command out of the sandbox. */
   unsandboxed?: boolean
-  /** Set for `swarm.members.exec`. It tells `onExec` taps that the member did not choose this command. */
+  /** The default for `swarm.members.exec`. It tells `onExec` taps that the member did not choose this command. */
   byHost?: boolean
   /** Ends the program and its children. */
   signal?: AbortSignal
@@ -60,8 +60,9 @@ export const execParams = z.object({
   waitMs: z.number().positive().optional(),
   trusted: z.boolean().optional(),
   unsandboxed: z.boolean().optional(),
+  byHost: z.boolean().optional(),
 })
-true satisfies Same<z.output<typeof execParams>, Omit<ExecRequest, 'signal' | 'byHost'>>
+true satisfies Same<z.output<typeof execParams>, Omit<ExecRequest, 'signal'>>
 
 export const execResult = z.object({
   exitCode: z.number().nullable(),

@@ -119,10 +119,10 @@ function membersApi(host: Host): Members {
     setMode: (name, mode, { by } = {}) => setMode(host, find(name), mode, by),
     receive: async (name, matches, signal) => receive(readerOf(host, find(name)), matches, signal),
     exec: async (name, request) => execFor(find(name), request),
-    async request(name, method, params) {
+    async request(name, method, params, signal) {
       const { link, spec } = find(name)
       if (!link) throw ended(`${spec.name} is not running.`)
-      return link.peer.request('plugin', { name: method, params })
+      return link.peer.request('plugin', { name: method, params }, signal)
     },
     history: (name, query) => readPage(host.disk.fs, findMember(host, name).transcript, query),
   }

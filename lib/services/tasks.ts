@@ -23,6 +23,8 @@ export interface Tasks {
   hasVerify(id?: string): boolean
   /** Runs the list's own `verify`, if it has one, in the member's workspace. */
   verify(name: string): Promise<void>
+  /** That command. */
+  listCheck?: string
   setWorkspaces(workspaces: Workspaces): void
 }
 

@@ -1,22 +1,10 @@
-import { LEAD, messageOf, type MemberSpec, type Swarm } from '../../core/index.js'
-import { mustPass } from '../../lib/must-pass.js'
-import type { Workspaces } from '../../lib/services/tasks.js'
-import type { Board } from './board.js'
+import { LEAD, messageOf, type MemberSpec, type ToolContext } from '../../core/index.js'
+import { checkNote } from '../../lib/must-pass.js'
+import { permitCheck, runChecks } from './check.js'
+import { checkChangeable, tell, type TaskContext } from './context.js'
+import { canEdit, mayTake, vetOwner } from './fit.js'
+import { remove, revise, type Revision } from './revise.js'
 import { brief, isOpen, title, type Task } from './task.js'
-
-/** The open task list, and what every action on it needs. */
-export interface TaskContext {
-  swarm: Swarm
-  board: Board
-  workspaces?: Workspaces
-  /** Tasks whose completion or release is under way. Nothing else may change them. */
-  settling: Set<string>
-  verifyOf(task: Task): string | undefined
-  /** The host ending is not a member stopping: tasks keep their owners. */
-  isEnding(): boolean
-  /** Call after each change. */
-  changed(): void
-}
 
 const lines = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join('\n')
 
@@ -38,47 +26,63 @@ function checkFree({ board, settling }: TaskContext, task: Task, name: string): 
     )
 }
 
-/** Nothing is awaited between the check and the change, so a claim is atomic. */
-export async function claim(context: TaskContext, member: MemberSpec, id: string | undefined): Promise<string> {
-  const { board } = context
-  const own = (): Task | undefined =>
-    board.ownedBy(member.name).find((task) => task.status === 'pending' && board.blockers(task).length === 0)
-  const chosen = id ?? own()?.id ?? board.free.keys().next().value
-  if (chosen === undefined) return 'No task is ready. End your turn: mail wakes you when one is.'
-  checkFree(context, board.get(chosen), member.name)
-  const task = board.change(board.get(chosen).id, { status: 'in_progress', owner: member.name, told: true })
-  context.changed()
-  const verify = context.verifyOf(task)
-  return lines(
-    `You own it now. ${brief(task)}`,
-    verify && `To count as completed it must pass: ${verify}`,
-    await context.workspaces?.onClaim(member),
-  )
+/** A task, and what it must pass. */
+export function inFull({ verifyOf }: TaskContext, task: Task): string {
+  const checks = [verifyOf(task), task.verify].filter(Boolean)
+  return lines(brief(task), ...checks.map((check) => `To count as completed it must pass: ${check}`))
 }
 
-export interface Update {
+/** Nothing is awaited between the check and the change, so a claim is atomic. */
+export async function claim(context: TaskContext, member: MemberSpec, id: string | undefined): Promise<string> {
+  const { board, swarm } = context
+  const own = (): Task | undefined =>
+    board.ownedBy(member.name).find((task) => task.status === 'pending' && board.blockers(task).length === 0)
+  const free = (): string | undefined => {
+    for (const each of board.free.keys()) if (mayTake(swarm, member.name, board.get(each))) return each
+    return undefined
+  }
+  const chosen = id ?? own()?.id ?? free()
+  if (chosen === undefined) return 'No task is ready. End your turn: mail wakes you when one is.'
+  checkFree(context, board.get(chosen), member.name)
+  const warning = vetOwner(swarm, board.get(chosen), member.name, member.name)
+  const task = board.change(board.get(chosen).id, { status: 'in_progress', owner: member.name, told: true })
+  context.changed()
+  return lines(`You own it now. ${inFull(context, task)}`, warning, await context.workspaces?.onClaim(member))
+}
+
+export interface Update extends Revision {
   id: string
-  status?: Task['status']
+  status?: Task['status'] | 'deleted'
   owner?: string
   note?: string
 }
 
-export async function update(
-  context: TaskContext,
-  member: MemberSpec,
-  given: Update,
-  signal: AbortSignal,
-): Promise<string> {
+export async function update(context: TaskContext, { status, ...given }: Update, call: ToolContext): Promise<string> {
+  const task = context.board.get(given.id)
+  checkChangeable(context, call.member, task)
+  if (status === 'deleted') return remove(context, call.member, task)
+  // A wrong name should leave the rest unchanged too.
+  if (given.owner) ownerName(context, given.owner)
+  const revised = revise(context, call.member, task, given).join(' ')
+  try {
+    return lines(await move(context, { ...given, status }, call), revised)
+  } catch (cause) {
+    throw new Error(lines(messageOf(cause), revised), { cause })
+  } finally {
+    if (revised) context.changed()
+  }
+}
+
+/** Changes a task's status, owner and note. */
+async function move(context: TaskContext, given: Update & Partial<Task>, call: ToolContext): Promise<string> {
   const { board, swarm } = context
+  const { member } = call
   const task = board.get(given.id)
   const { id } = task
-  if (task.owner && task.owner !== member.name && !member.isLead)
-    throw new Error(`Task ${id} belongs to ${task.owner}. Only its owner or the lead can change it.`)
-  if (context.settling.has(id)) throw new Error(`Task ${id} is being checked or released. Try again later.`)
   if (task.status === 'completed' && (given.status || given.owner) && !(member.isLead && given.status === 'pending'))
     return `Task ${id} is already completed.`
   const note = given.note ?? task.note
-  if (given.status === 'completed') return complete(context, { ...task, note }, task.owner ?? member.name, signal)
+  if (given.status === 'completed') return complete(context, { ...task, note }, task.owner ?? member.name, call)
 
   const assigned = given.owner ? ownerName(context, given.owner) : undefined
   const isDropped = given.owner === '' || (given.status === 'pending' && task.status !== 'pending')
@@ -95,6 +99,7 @@ export async function update(
     if (task.owner && task.owner !== owner) board.change(id, { owner })
     return claim(context, member, id)
   }
+  const warning = assigned && vetOwner(swarm, task, assigned, member.name)
   const former =
     task.status === 'in_progress' && (owner !== task.owner || status !== task.status) ? task.owner : undefined
   const where =
@@ -106,32 +111,36 @@ export async function update(
     status,
     owner,
     note: lines(note, where) || undefined,
-    told: owner === task.owner && status === task.status && task.told,
+    told: owner === task.owner && status === task.status ? task.told : status === 'in_progress',
   })
   context.changed()
   if (former && former !== member.name)
     await tell(swarm, former, `The lead has taken ${title(task)} from you. Stop working on it.`)
   if (status === 'failed' && !member.isLead)
     await tell(swarm, LEAD, lines(`${member.name} has given up on ${title(task)}.`, note, where))
-  return `Task ${id} is ${status}${owner ? `, and belongs to ${owner}` : ''}. ${where ?? ''}`.trim()
+  return lines(`Task ${id} is ${status}${owner ? `, and belongs to ${owner}` : ''}. ${where ?? ''}`.trim(), warning)
 }
 
-async function complete(context: TaskContext, task: Task, owner: string, signal: AbortSignal): Promise<string> {
+async function complete(context: TaskContext, task: Task, owner: string, call: ToolContext): Promise<string> {
   const { board, swarm } = context
   checkFree(context, task, owner)
+  vetOwner(swarm, task, owner, call.member.name)
   if (task.status === 'pending') board.change(task.id, { status: 'in_progress', owner, told: true })
-  const command = context.verifyOf(task)
-  const verify = async (): Promise<void> =>
-    void (command && (await mustPass(swarm, owner, 'The check', command, { signal })))
+  const checks = [context.verifyOf(task), task.verify]
+  const verify = (): Promise<void> => runChecks(swarm, owner, checks, call.signal)
   try {
     const { spec } = swarm.members.get(owner)
-    const told = await whileSettling(context, task.id, async () =>
-      context.workspaces ? context.workspaces.onComplete(task, spec, verify) : void (await verify()),
-    )
+    const told = await whileSettling(context, task.id, async () => {
+      // A person is asked before the landing, which others queue for. Nor may the lead borrow the owner's rights.
+      for (const each of call.member.name === owner ? [spec] : [call.member, spec])
+        if (task.verify) await permitCheck(swarm, each, { id: task.id, verify: task.verify }, call)
+      return context.workspaces ? context.workspaces.onComplete(task, spec, verify) : void (await verify())
+    })
     board.change(task.id, { status: 'completed', note: task.note })
     return lines(
       `Task ${task.id} is completed.`,
       told,
+      told || checks.some(Boolean) ? checkNote(checks) : undefined,
       board.free.size > 0 ? 'More tasks are ready: TaskClaim takes the next.' : undefined,
     )
   } catch (cause) {
@@ -152,8 +161,10 @@ export async function releaseIfGone(context: TaskContext, name: string): Promise
   const { board, swarm } = context
   const owned = board.ownedBy(name).filter(({ id }) => !context.settling.has(id))
   if (owned.length === 0 || name === LEAD || context.isEnding()) return
-  const state = swarm.members.list().find((member) => member.name === name)?.state ?? 'stopped'
+  const found = swarm.members.list().find((member) => member.name === name)
+  const state = found?.state ?? 'stopped'
   if (state !== 'stopped' && state !== 'failed') return
+  const needsEditor = !found || canEdit(swarm, name) || undefined
   const freed = await Promise.all(
     owned.map(async (task) => {
       const find = (): Promise<string | undefined> | undefined =>
@@ -163,6 +174,7 @@ export async function releaseIfGone(context: TaskContext, name: string): Promise
         status: 'pending',
         owner: undefined,
         told: false,
+        needsEditor,
         note: lines(task.note, where) || undefined,
       })
       return `- ${title(task)} ${where ?? ''}`.trim()
@@ -171,7 +183,3 @@ export async function releaseIfGone(context: TaskContext, name: string): Promise
   context.changed()
   await tell(swarm, LEAD, `${name} has ${state}, so these are free again:\n${freed.slice(0, 50).join('\n')}`)
 }
-
-/** The reader may have stopped meanwhile, and then there is nobody to tell. */
-export const tell = (swarm: Swarm, to: string, text: string): Promise<unknown> =>
-  swarm.send({ to, text }).catch(() => {})

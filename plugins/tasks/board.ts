@@ -3,11 +3,17 @@ import { isOpen, latest, type Task } from './task.js'
 
 const MAX_TASKS = 100_000
 
+const unknown = (id: string): SwarmError =>
+  new SwarmError(
+    'UNKNOWN_TASK',
+    `There is no task ${JSON.stringify(id.slice(0, 50))}. TaskList shows those that there are.`,
+  )
+
 /** The task list, with the indexes that keep a claim quick however long it is. A change is on disk before it counts. */
 export class Board {
   readonly #log: Store<Task>
   readonly #tasks: Map<string, Task>
-  readonly #dependents = new Map<string, string[]>()
+  readonly #dependents = new Map<string, Set<string>>()
   readonly #owned = new Map<string, Set<string>>()
   /** Ready tasks that nobody owns, oldest first, each with the number that it got on becoming so. */
   readonly free = new Map<string, number>()
@@ -37,12 +43,16 @@ export class Board {
   }
 
   get(given: string): Task {
+    const task = this.known(given)
+    if (task.retired) throw unknown(given)
+    return task
+  }
+
+  /** A retired task too. */
+  known(given: string): Task {
     const task = this.#tasks.get(given.trim().replace(/^#/, ''))
-    if (task && !task.retired) return task
-    throw new SwarmError(
-      'UNKNOWN_TASK',
-      `There is no task ${JSON.stringify(given.slice(0, 50))}. TaskList shows those that there are.`,
-    )
+    if (task) return task
+    throw unknown(given)
   }
 
   /** The member's open tasks. */
@@ -55,7 +65,7 @@ export class Board {
   }
 
   dependents({ id }: Task): Task[] {
-    return (this.#dependents.get(id) ?? []).flatMap((other) => this.#tasks.get(other) ?? []).filter(isOpen)
+    return [...(this.#dependents.get(id) ?? [])].flatMap((other) => this.#tasks.get(other) ?? []).filter(isOpen)
   }
 
   add(draft: Omit<Task, 'id' | 'status'>): Task {
@@ -69,12 +79,16 @@ export class Board {
     return task
   }
 
-  change(id: string, changes: Partial<Omit<Task, 'id' | 'blockedBy'>>): Task {
+  change(id: string, changes: Partial<Omit<Task, 'id'>>): Task {
     const old = this.get(id)
     const task = { ...old, ...changes }
     this.#log.append(task)
     if (old.owner) this.#owned.get(old.owner)?.delete(id)
     this.#tasks.set(id, task)
+    if (task.blockedBy !== old.blockedBy) {
+      for (const blocker of old.blockedBy) this.#dependents.get(blocker)?.delete(id)
+      this.#link(task)
+    }
     for (const each of [task, ...(task.status === old.status ? [] : this.dependents(task))]) this.#index(each)
     return task
   }
@@ -88,16 +102,13 @@ export class Board {
   }
 
   #link({ id, blockedBy }: Task): void {
-    for (const blocker of blockedBy) {
-      if (!this.#dependents.has(blocker)) this.#dependents.set(blocker, [])
-      this.#dependents.get(blocker)?.push(id)
-    }
+    for (const blocker of blockedBy)
+      this.#dependents.set(blocker, (this.#dependents.get(blocker) ?? new Set<string>()).add(id))
   }
 
   #index(task: Task): void {
-    const { id, owner, status, told, blockedBy } = task
-    const isReady =
-      status === 'pending' && blockedBy.every((blocker) => this.#tasks.get(blocker)?.status === 'completed')
+    const { id, owner, told, blockedBy } = task
+    const isReady = isOpen(task) && blockedBy.every((blocker) => this.#tasks.get(blocker)?.status === 'completed')
     if (owner && isOpen(task)) this.#owned.set(owner, (this.#owned.get(owner) ?? new Set<string>()).add(id))
     if (!isReady || owner) this.free.delete(id)
     else if (!this.free.has(id)) this.free.set(id, ++this.lastFreed)

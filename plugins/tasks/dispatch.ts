@@ -1,5 +1,6 @@
 import { LEAD, type MemberStatus, type Owed } from '../../core/index.js'
-import { tell, type TaskContext } from './actions.js'
+import { tell, type TaskContext } from './context.js'
+import { canEdit, mayTake } from './fit.js'
 import { brief, isOpen, title } from './task.js'
 
 const MAX_LISTED = 10
@@ -7,7 +8,7 @@ const MAX_LISTED = 10
 export interface Dispatcher {
   /** Wakes whoever a ready task is for. */
   dispatch(): void
-  onMember(member: Pick<MemberStatus, 'name' | 'state' | 'mode'>): void
+  onMember(member: Pick<MemberStatus, 'name' | 'state'>): void
   onTurnEnd(name: string): void
   /** A member that takes a task may be offered the others again. */
   onClaim(name: string): void
@@ -22,34 +23,42 @@ export function createDispatcher({ board, swarm }: TaskContext): Dispatcher {
   function dispatch(): void {
     for (const id of board.untold) {
       const task = board.get(id)
+      const news =
+        task.status === 'pending'
+          ? 'This is ready, and is yours. Start it with TaskClaim.'
+          : 'Your task is no longer blocked. Go on with it.'
       // Mail first: after a crash it is better to wake the owner twice than never.
-      void tell(swarm, task.owner ?? LEAD, `This is ready, and is yours. Start it with TaskClaim.\n${brief(task)}`)
+      void tell(swarm, task.owner ?? LEAD, `${news}\n${brief(task)}`)
       board.change(id, { told: true })
     }
     if (board.free.size <= deciding.size) return
     const newest = board.lastFreed
     const candidates = [...idle].filter(([name]) => !deciding.has(name) && (offered.get(name) ?? 0) < newest)
-    for (const [name] of candidates.toSorted(([, a], [, b]) => Number(b.canEdit) - Number(a.canEdit))) {
+    for (const [name, { canEdit: editor }] of candidates.toSorted(
+      ([, a], [, b]) => Number(b.canEdit) - Number(a.canEdit),
+    )) {
       if (board.free.size <= deciding.size) return
       if (board.ownedBy(name).some((task) => board.blockers(task).length === 0)) continue
       const ready: string[] = []
-      for (const [id, number] of board.free)
-        if (number > (offered.get(name) ?? 0) && ready.push(`- ${title(board.get(id))}`) === MAX_LISTED) break
+      for (const [id, number] of board.free) {
+        if (number <= (offered.get(name) ?? 0) || !mayTake(swarm, name, board.get(id))) continue
+        if (ready.push(`- ${title(board.get(id))}`) === MAX_LISTED) break
+      }
       if (ready.length === 0) continue
       offered.set(name, newest)
       deciding.add(name)
       void tell(
         swarm,
         name,
-        `Ready, with no owner:\n${ready.join('\n')}\nTake one that fits your role with TaskClaim. If none does, end your turn.`,
+        `Ready, with no owner:\n${ready.join('\n')}\nTake one that fits your role with TaskClaim${editor ? '' : ', and only one that needs no file changed'}. If none does, end your turn.`,
       )
     }
   }
 
   return {
     dispatch,
-    onMember({ name, state, mode }) {
-      if (state === 'idle' && name !== LEAD) idle.set(name, { canEdit: mode !== 'readOnly' })
+    onMember({ name, state }) {
+      if (state === 'idle' && name !== LEAD) idle.set(name, { canEdit: canEdit(swarm, name) })
       else idle.delete(name)
       if (state === 'stopped' || state === 'failed') deciding.delete(name)
     },

@@ -2,11 +2,14 @@ import * as z from 'zod'
 import { options, parseOptions, SwarmError, type Plugin, type Swarm } from '../../core/index.js'
 import { mustPass } from '../../lib/must-pass.js'
 import { tasksService, type Workspaces } from '../../lib/services/tasks.js'
-import { releaseIfGone, type TaskContext } from './actions.js'
+import { inFull, releaseIfGone } from './actions.js'
 import { Board } from './board.js'
+import { servePermit } from './check.js'
+import { leadingWithTasks } from './conduct.js'
+import type { TaskContext } from './context.js'
 import { addDeclared, declaredTasks, keysOf } from './declared.js'
 import { createDispatcher, owedTasks, type Dispatcher } from './dispatch.js'
-import { brief, isOpen, LOG, shown, task, title } from './task.js'
+import { isOpen, LOG, shown, task, title } from './task.js'
 import { addTaskTools, countsOf, listing } from './tools.js'
 
 export { storedTasks, type Task } from './task.js'
@@ -39,12 +42,18 @@ export const taskList = (given: z.input<typeof schema> = {}): Plugin => ({
 
     swarm.provide(tasksService, {
       isBusy: (name) => open?.context.board.ownedBy(name).some(({ status }) => status === 'in_progress') ?? false,
-      hasVerify: (id) => Boolean((id && checks.get(context().board.get(id).declared)) || verify),
+      hasVerify: (id) => {
+        const found = id ? context().board.get(id) : undefined
+        return Boolean(found?.verify || checks.get(found?.declared) || verify)
+      },
       verify: async (name) => void (verify && (await mustPass(swarm, name, 'The check', verify))),
+      listCheck: verify,
       setWorkspaces: (provided) => void (workspaces = provided),
     })
     addTaskTools(swarm, context, (name) => open?.dispatcher.onClaim(name))
+    swarm.instructions.add(({ isLead }) => (isLead ? leadingWithTasks(verify) : undefined))
 
+    swarm.hooks.onMemberStart.tap(NAME, servePermit)
     swarm.hooks.onStart.tap(NAME, (team) => void (signal = team.signal))
     swarm.hooks.onRun.tap(NAME, async ({ isNew }) => {
       const board = new Board(swarm.store(LOG, task, swarm.paths.tasks))
@@ -101,7 +110,7 @@ export const taskList = (given: z.input<typeof schema> = {}): Plugin => ({
         text: [
           countsOf(all),
           listing(context(), all.filter(isOpen)),
-          ...own.map((each) => `You are working on this. ${brief(each)}`),
+          ...own.map((each) => `You are working on this. ${inFull(context(), each)}`),
         ].join('\n'),
       }
     })

@@ -11,11 +11,15 @@ export const task = z.object({
   owner: z.string().optional(),
   blockedBy: z.array(z.string()),
   note: z.string().optional(),
+  /** A model's command that must pass, after the config's. The policy judges it each time that it is to run. */
+  verify: z.string().optional(),
+  /** A member that could change files has lost it, so one that can't does not take it unasked. */
+  needsEditor: z.boolean().optional(),
   /** For a task from the config: which one. */
   declared: z.string().optional(),
   /** Its owner has been told that it is ready. */
   told: z.boolean().optional(),
-  /** It was finished in an earlier run. It is kept so that its id is not given again, nor the config's task made again. */
+  /** It was deleted, or finished in an earlier run. It is kept so that its id is not given again, nor the config's task made again. */
   retired: z.boolean().optional(),
 })
 export type Task = z.infer<typeof task>
@@ -29,7 +33,7 @@ export const latest = (log: Iterable<Task>): Map<string, Task> => {
   return tasks
 }
 
-export const shown = ({ declared: _, told: _told, retired: _retired, ...rest }: Task): Task => rest
+export const shown = ({ declared: _, told: _told, needsEditor: _needs, retired: _retired, ...rest }: Task): Task => rest
 
 export const storedTasks = (team: StoredTeam): Task[] =>
   [...latest(team.read(LOG, task, team.paths.tasks)).values()].filter(({ retired }) => !retired).map(shown)

@@ -1,5 +1,7 @@
-import { LEAD, messageOf, SwarmError, USER, type MemberSpec, type Swarm } from '../../core/index.js'
+import { LEAD, messageOf, SwarmError, USER, type MemberSpec, type Message, type Swarm } from '../../core/index.js'
+import { checkNote } from '../../lib/must-pass.js'
 import { tasksService, type TaskRef } from '../../lib/services/tasks.js'
+import { listLanded } from './briefing.js'
 import type { Gate } from './gate.js'
 import { watchIgnored } from './ignored.js'
 import type { Landing } from './landing.js'
@@ -16,21 +18,24 @@ export function tapHandovers(swarm: Swarm, landing: Landing, gate: Gate, places:
   const failures = new Map<string, number>()
   /** The task that the lead took from a member, which may write more for it before it reads its mail. */
   const taken = new Map<string, string>()
+  /** What a member landed with no task, until its next mail or report has said so. */
+  const unreported = new Map<string, string>()
   const all = places.branch(ALL)
   const ignored = watchIgnored(swarm, (name) => landing.git(name), places.worktree)
   // A member that has had its tries, or holds a task, gains nothing from another turn's end.
   const mayLand = (name: string): boolean => !failures.has(name) && !swarm.use(tasksService)?.isBusy(name)
   const turns = oweUnlanded(swarm, landing, ignored, mayLand)
 
-  /** A failure goes back to its author, and the second in a row to the lead too. */
-  async function land(name: string, message: string, verify: () => Promise<void>, task?: TaskRef): Promise<boolean> {
+  /** A failure goes back to its author, and the second in a row to the lead too. Lists what landed. */
+  async function land(name: string, message: string, verify: () => Promise<void>, task?: TaskRef): Promise<string> {
     try {
       const noteLeftOut = await swarm.hold(ignored.refuse(name, swarm.use(tasksService)?.hasVerify(task?.id) ?? false))
-      const hasLanded = await swarm.hold(landing.land(name, message, verify, task === undefined))
+      const files = await swarm.hold(landing.land(name, message, verify, task === undefined))
       await noteLeftOut()
       failures.delete(name)
-      if (hasLanded) swarm.emit({ type: 'notice', level: 'info', member: name, text: `Landed on ${all}: ${message}` })
-      return hasLanded
+      if (files.length > 0)
+        swarm.emit({ type: 'notice', level: 'info', member: name, text: `Landed on ${all}: ${message}` })
+      return listLanded(files)
     } catch (error) {
       if (isCutOff(error)) throw error
       failures.set(name, (failures.get(name) ?? 0) + 1)
@@ -49,7 +54,7 @@ export function tapHandovers(swarm: Swarm, landing: Landing, gate: Gate, places:
     if (!worktreePath || tasks?.isBusy(name)) return undefined
     if (taken.has(name)) return void (await landing.keep(name, `task-${taken.get(name)}`))
     return land(name, `Changes by ${name}`, async () => tasks?.verify(name)).then(
-      () => undefined,
+      (files) => void (files && unreported.set(name, `[Landed on ${all}: ${files}\n${checkNote([tasks?.listCheck])}]`)),
       (error: unknown) => {
         if (isCutOff(error)) throw error
         return {
@@ -61,6 +66,12 @@ export function tapHandovers(swarm: Swarm, landing: Landing, gate: Gate, places:
   }
   const notLanded = (text: string, name: string): string =>
     `${text}\n[The changes of ${name} have not landed. They are in ${places.worktree(name)}.]`
+
+  function withLanded(message: Message): Message | undefined {
+    const note = unreported.get(message.from)
+    unreported.delete(message.from)
+    return note ? { ...message, text: `${message.text}\n${note}` } : undefined
+  }
 
   const update = (member: MemberSpec): Promise<string | undefined> =>
     landing.update(member).then(
@@ -77,11 +88,11 @@ export function tapHandovers(swarm: Swarm, landing: Landing, gate: Gate, places:
     if (message.from === USER) return undefined
     // The end of the turn has just put this work to the policy. A second try would ask a person twice, or judge
     // what `verify` left, whose denial would cost the report.
-    if (message.type === 'report' && gate.covers(message.from)) return undefined
+    if (message.type === 'report' && gate.covers(message.from)) return withLanded(message)
     const failure = await landLoose(swarm.members.get(message.from).spec)
     if (failure && !failure.isFinal)
       throw new Error(`The mail was not sent, since your changes could not land. ${failure.why}`)
-    return failure && { ...message, text: notLanded(message.text, message.from) }
+    return failure ? { ...message, text: notLanded(message.text, message.from) } : withLanded(message)
   })
   swarm.hooks.onTurnEnd.tap(NAME, async (end, member) => {
     if (member.node && member.worktreePath) await landing.save(member.name)
@@ -108,9 +119,8 @@ export function tapHandovers(swarm: Swarm, landing: Landing, gate: Gate, places:
       },
       async onComplete(task, owner, verify) {
         if (!owner.worktreePath) return void (await verify())
-        return (await land(owner.name, `Task ${task.id}: ${task.subject}`, verify, task))
-          ? `Your work has landed on ${all}.`
-          : undefined
+        const files = await land(owner.name, `Task ${task.id}: ${task.subject}`, verify, task)
+        return files ? `Your work has landed on ${all}: ${files}` : 'Nothing landed, since no file had changed.'
       },
       async onRelease({ id }, owner, how) {
         if (how === 'taken') taken.set(owner, id)

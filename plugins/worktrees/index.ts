@@ -1,12 +1,13 @@
 import * as z from 'zod'
-import { LEAD, options, parseOptions, type MemberSpec, type Plugin } from '../../core/index.js'
+import { LEAD, options, parseOptions, type Plugin } from '../../core/index.js'
 import { landedResult } from '../../lib/services/landed.js'
+import { instructions } from './briefing.js'
 import { Gate } from './gate.js'
 import { checkRepo, inWorktree, placesFor, wrongCheckout } from './guard.js'
 import { tapHandovers } from './handover.js'
 import { tapJobs } from './jobs.js'
 import { Landing } from './landing.js'
-import { ALL, placesOf, type Places } from '../../lib/worktree-places.js'
+import { ALL, placesOf } from '../../lib/worktree-places.js'
 import { serveReplica } from './replica.js'
 
 const NAME = 'worktrees'
@@ -79,15 +80,3 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
     )
   },
 })
-
-function instructions({ worktreePath, node }: MemberSpec, { folder, branch, projectIn }: Places): string {
-  const lines = [
-    '# Worktrees',
-    node
-      ? `You run on another machine, and can't read other members' worktrees. Their work lands on the branch ${branch(ALL)}.`
-      : `Members with a worktree work in ${folder}/NAME, which you may read. Their work lands on the branch ${branch(ALL)}, whose checkout, for reading and testing only, is ${projectIn(ALL)}. It reaches the project's own folder only when the user merges it.`,
-    worktreePath &&
-      'Change only your own worktree. Your work is committed and landed for you when you complete a task, or, if you hold none, when you send mail or end your turn. Landed work is merged in for you. Do not commit, merge or switch branches.',
-  ]
-  return lines.filter(Boolean).join('\n')
-}

@@ -4,6 +4,7 @@ import type { Asked, Gate } from './gate.js'
 import type { Git } from './git.js'
 import { ALL, type Places } from '../../lib/worktree-places.js'
 import { TeamRepo } from './team-repo.js'
+import { filesChanged, type FileChange } from './tree-diff.js'
 import { commitAll, isMerging, squash } from './tree.js'
 
 /** Moves work between the members' worktrees and `all`, in the host. Jobs for one worktree run in order, and so do landings. */
@@ -71,11 +72,11 @@ export class Landing {
     return this.#inOrder(name, () => this.#team.mend(name).then(() => this.#team.replicas.pull(name)))
   }
 
-  /** Merges `all` into the member's worktree, verifies it there, and only then moves `all`. Says whether anything landed. */
-  async land(name: string, message: string, verify: () => Promise<void>, onlyIfChanged = false): Promise<boolean> {
+  /** Merges `all` into the member's worktree, verifies it there, and only then moves `all`. Gives the files that landed. */
+  async land(name: string, message: string, verify: () => Promise<void>, onlyIfChanged = false): Promise<FileChange[]> {
     this.#gate.retry(name)
     const outcome = await this.#tryToLand(name, message, verify, onlyIfChanged)
-    if (typeof outcome === 'boolean') return outcome
+    if (Array.isArray(outcome)) return outcome
     // No queue is held meanwhile. So anything may have changed, and the landing starts over.
     await outcome.answer
     return this.land(name, message, verify, onlyIfChanged)
@@ -86,18 +87,18 @@ export class Landing {
     message: string,
     verify: () => Promise<void>,
     onlyIfChanged: boolean,
-  ): Promise<boolean | Asked> {
+  ): Promise<FileChange[] | Asked> {
     return this.#inOrder(name, async () => {
       const loss = await this.#team.prepare(name)
       if (loss) throw new SwarmError('GIT', loss)
       await this.#team.replicas.pull(name)
       await this.#team.refuseNestedWork(name)
-      if (onlyIfChanged && !(await this.#team.hasWork(name))) return false
+      if (onlyIfChanged && !(await this.#team.hasWork(name))) return []
       return this.#inOrder(ALL, () => this.#landOnTip(name, message, verify))
     })
   }
 
-  async #landOnTip(name: string, message: string, verify: () => Promise<void>): Promise<boolean | Asked> {
+  async #landOnTip(name: string, message: string, verify: () => Promise<void>): Promise<FileChange[] | Asked> {
     const [git, tip] = [this.git(name), await this.#team.tip()]
     // The wait for other landings may have been long.
     await this.#team.replicas.pull(name)
@@ -107,7 +108,8 @@ export class Landing {
     const asked = await this.#gate.judge(name, git, tip, head, message)
     if (asked) return asked
     await verify()
-    if ((await git.attempt('diff', '--quiet', tip, head)) !== undefined) return false
+    const files = await filesChanged(git, tip, head)
+    if (files.length === 0) return []
     // A merge commit of its own, so that every first parent on `all` is a tree that was verified.
     const landed = await git('commit-tree', `${head}^{tree}`, '-p', tip, '-p', head, '-m', message)
     // If the user has moved `all` meanwhile, what was verified is not what would land.
@@ -116,7 +118,7 @@ export class Landing {
     await this.#team.branches.record(this.#team.checkouts.repo, name, landed)
     this.#gate.landed(name)
     await this.#team.refreshView().catch(() => {})
-    return true
+    return files
   }
 
   /** Where the landed result is, set up and current. Absent if no worktree is in use. */
