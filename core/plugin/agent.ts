@@ -14,6 +14,8 @@ export interface MemberRuntime extends Lifetime {
   /** Its mode now. `spec.mode` is the one that it was given at first. */
   mode(): Promise<MemberSpec['mode']>
   exec: Exec
+  /** Those of `paths` that the policy lets the member read unasked. Each is a dry run of `Read`, so nothing is audited. */
+  readable(paths: string[]): Promise<string[]>
   /** Answers `swarm.members.request`, from the host. Both ways carry JSON. */
   serve(name: string, handle: (params: unknown, signal: AbortSignal) => unknown): void
   /** Puts something that is no tool call of ours through `onInspect`, `onPermissionRequest`, the queue and the audit log. */

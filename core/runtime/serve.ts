@@ -13,6 +13,7 @@ import { abortable, settlesWithin } from '../waiting.js'
 import type { Agent, MemberRuntime } from '../plugin/agent.js'
 import { createExec } from './exec.js'
 import { expandHome, resolvePath } from '../paths.js'
+import { createReadable } from './readable.js'
 import { createTurn } from './turn.js'
 
 export function newController(): AbortController {
@@ -108,6 +109,12 @@ function createRuntime(
     ...life,
     spec,
     mode: () => peer.request('mode', {}),
+    readable: createReadable(
+      host,
+      { member: spec, judgeReads: (reads, approved) => peer.request('readable', { reads, approved }) },
+      'readable',
+      [],
+    ),
     async requestPermission(
       { kind = 'permission', toolUseId = randomUUID(), access = 'other', paths = [], commands = [], ...rest },
       signal,

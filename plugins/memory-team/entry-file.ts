@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import type { MemoryEntry } from '../../core/index.js'
+import { readFrontMatter } from '../../lib/front-matter/index.js'
 
 export const TYPES = ['user', 'feedback', 'project', 'reference'] as const
 
@@ -13,7 +14,6 @@ export interface EntryFile {
   byHand: boolean
 }
 
-const FRONT_MATTER = /^\s*---[ \t]*\n([^]*?)\n---[ \t]*(?:\n|$)/
 const CHECKSUM = /^checksum: (\w+)\n/m
 const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 12)
 
@@ -22,17 +22,9 @@ export const firstLine = (content: string): string => content.trim().split('\n',
 
 /** Takes any text. Front matter that is no YAML map counts as content, so nothing that a person wrote is hidden. */
 export async function parseEntry(text: string): Promise<EntryFile> {
-  const { load, CORE_SCHEMA } = await import('js-yaml')
   const state = { version: digest(text), byHand: CHECKSUM.exec(text)?.[1] !== digest(text.replace(CHECKSUM, '')) }
-  const plain = { ...state, fields: {}, content: text.trim() }
-  const [head, yaml = ''] = FRONT_MATTER.exec(text) ?? []
-  try {
-    const fields = load(yaml, { schema: CORE_SCHEMA })
-    if (!head || !fields || typeof fields !== 'object' || Array.isArray(fields)) return plain
-    return { ...state, fields: { ...fields }, content: text.slice(head.length).replace(/^\n|\n$/g, '') }
-  } catch {
-    return plain
-  }
+  const { fields, body = '' } = (await readFrontMatter(text)) ?? {}
+  return { ...state, fields: fields ?? {}, content: fields ? body.replace(/^\n|\n$/g, '') : text.trim() }
 }
 
 export async function formatEntry(entry: MemoryEntry, earlier: EntryFile['fields'] = {}): Promise<string> {

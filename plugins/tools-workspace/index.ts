@@ -1,18 +1,17 @@
-import { join } from 'node:path'
-import type { Plugin, Swarm } from '../../core/index.js'
+import type { Plugin } from '../../core/index.js'
 import { bashTool } from './bash.js'
 import { inspectChange } from './change.js'
 import { describeChange } from './diff.js'
 import { editTool } from './edit.js'
 import { globTool, grepTool } from './search.js'
 import { readTool } from './read.js'
+import { addRepoInstructions } from './repo/index.js'
 import { webFetchTool } from './web-fetch.js'
 import { withHints } from './with-hints.js'
 import { writeTool } from './write.js'
 
 const ACTING = `# Acting
 You act only through tool calls: code or commands in your text are not run. Read a file before you change it, and check the result after.`
-const MAX_AGENTS_MD_CHARS = 32_000
 
 /** The tools with which members read, change and run things. */
 export const workspaceTools = (): Plugin => ({
@@ -27,7 +26,7 @@ export const workspaceTools = (): Plugin => ({
     swarm.tools.add(withHints(swarm, bashTool))
     swarm.tools.add(webFetchTool(swarm.system))
     swarm.instructions.add(() => ACTING)
-    swarm.instructions.add(() => projectInstructions(swarm))
+    addRepoInstructions(swarm)
     swarm.hooks.onInspect.tap('tools-workspace', (call) => inspectChange(fs, call))
     swarm.hooks.onAsk.tap('tools-workspace', async (question, request) => ({
       ...question,
@@ -35,11 +34,3 @@ export const workspaceTools = (): Plugin => ({
     }))
   },
 })
-
-function projectInstructions({ system: { fs }, paths }: Swarm): string | undefined {
-  const path = join(paths.root, 'AGENTS.md')
-  if (!fs.statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined
-  const text = new TextDecoder().decode(fs.readFileSync(path)).replaceAll('\r\n', '\n').trim()
-  const rest = text.length > MAX_AGENTS_MD_CHARS ? `\n[The rest is in ${path}.]` : ''
-  return `# The project's AGENTS.md\n${text.slice(0, MAX_AGENTS_MD_CHARS)}${rest}`
-}
