@@ -1,4 +1,5 @@
-const NAMED = new Map(
+/** What each class such as `[:alpha:]` holds, as members of a regular expression's class. */
+export const POSIX_CLASSES = new Map(
   Object.entries({
     alnum: 'a-zA-Z0-9',
     alpha: 'a-zA-Z',
@@ -33,7 +34,7 @@ export function readClass(glob: string, open: number): { source: string; end: nu
     const [whole, name, low = '', high = low] = MEMBER.exec(glob) ?? []
     if (!whole) return undefined
     const [from, to] = [pointOf(low), pointOf(high)]
-    members += name ? (NAMED.get(name) ?? '') : `${escaped(from)}-${escaped(Math.max(from, to))}`
+    members += name ? (POSIX_CLASSES.get(name) ?? '') : `${escaped(from)}-${escaped(Math.max(from, to))}`
   }
   return { source: `[${isNegated ? '^' : ''}${members}]`, end: at + 1 }
 }

@@ -3,6 +3,8 @@ import { isInside, type FileSystem } from '../../core/index.js'
 import { toMatcher } from './match.js'
 import { parse, type Reading } from './parse.js'
 
+export { POSIX_CLASSES } from './brackets.js'
+
 /**
  * A test of paths that no glob can make slow. Wildcards match names that start with a dot.
  * An accent matches in either Unicode form, and a `wide` glob matches in any letter case.

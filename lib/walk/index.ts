@@ -11,6 +11,8 @@ interface Walk {
   links?: boolean
   /** Leaves out a file or folder by its name. */
   prune?(name: string, isFolder: boolean): boolean
+  /** Hears of each file or folder that is left out because git ignores it. */
+  onIgnored?(path: string, isFolder: boolean): void
 }
 
 type Layer = { dir: string; ignores: Gitignore }
@@ -22,7 +24,7 @@ const SLICE_MS = 50
 export async function* walk(
   fs: FileSystem,
   top: string,
-  { signal, ignored, links, prune }: Walk,
+  { signal, ignored, links, prune, onIgnored }: Walk,
 ): AsyncGenerator<string> {
   let rested = performance.now()
 
@@ -43,7 +45,11 @@ export async function* walk(
         rested = performance.now()
       }
       const path = join(dir, entry.name)
-      if (entry.name === '.git' || isIgnored(layers, path, entry.isDirectory())) continue
+      if (entry.name === '.git') continue
+      if (isIgnored(layers, path, entry.isDirectory())) {
+        onIgnored?.(path, entry.isDirectory())
+        continue
+      }
       if (prune?.(entry.name, entry.isDirectory())) continue
       if (entry.isDirectory()) yield* visit(path, layers)
       else if (entry.isFile() || (links && entry.isSymbolicLink())) yield path
