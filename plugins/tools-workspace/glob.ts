@@ -38,7 +38,11 @@ export const globTool = (swarm: Swarm): Tool<z.infer<typeof globInput>> => ({
   },
 })
 
-async function* files({ system: { fs } }: Swarm, { paths: [top = ''], signal }: ToolContext, glob: string): AsyncGenerator<string> {
+async function* files(
+  { system: { fs } }: Swarm,
+  { paths: [top = ''], signal }: ToolContext,
+  glob: string,
+): AsyncGenerator<string> {
   const matches = matcherOf(glob)
   for await (const path of statTop(fs, top).isFile() ? [top] : walk(fs, top, { signal }))
     if (matches(relative(top, path) || basename(path))) yield path

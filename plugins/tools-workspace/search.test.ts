@@ -11,7 +11,7 @@ const glob = (pattern, path) => call('Glob', { pattern, path })
 const filesOf = (paths) => Object.fromEntries(paths.map((path) => [path, 'hit']))
 
 test('searches find folders by the names that web frameworks give them', async () => {
-  const names = ['(admin)', '[id]', '[...slug]', '@modal', '+page', '{x}']
+  const names = ['(admin)', '[id]', '[...slug]', '[[...all]]', '[post-id]', '(.)photo', '@modal', '+page', '{x}']
   const files = filesOf([...names, 'admin', 'i', 's', 'x'].map((name) => `app/${name}/a.ts`))
   const calls = names.flatMap((name) => [
     glob(`app/${name}/*.ts`),

@@ -17,7 +17,7 @@ export function createFilter({ glob, exclude, type }: GrepInput, top: string, cw
   const wanted = globs.filter((one) => !NEGATION.test(one))
   const unwanted = [...globs.filter((one) => NEGATION.test(one)), ...listOf(exclude)]
   const isWanted = anyOf(wanted.map((one) => one.replace(/\/$/, '/**')))
-  const isNamed = anyOf(wanted.filter((one) => !/[*?]/.test(basename(one))))
+  const isNamed = anyOf(wanted.filter((one) => !/[*?[(]|\.\./.test(basename(one))))
   const isUnwanted = anyOf(unwanted.map((one) => one.replace(NEGATION, '').replace(/\/$/, '')))
   const types = type?.split(/[\s,]+/).filter(Boolean) ?? []
   const hasType = anyOf(types.map(globOfType))

@@ -32,8 +32,10 @@ export const grepTool = ({ system: { fs } }: Swarm): Tool<GrepInput> => ({
     files: for await (const texts of readInBatches(fs, candidates(fs, context, input, skipped), skipped)) {
       const matches = await search(context, query, texts)
       // Only files with a match are put to the policy, so its cost does not grow with the repo.
-      for await (const path of onlyReadable(context, matches.keys()))
-        for (const row of rowsOf(shown(context, path), matches.get(path)!, input)) if (!page.add(row)) break files
+      for await (const path of onlyReadable(context, matches.keys())) {
+        const found = matches.get(path)
+        for (const row of found ? rowsOf(shown(context, path), found, input) : []) if (!page.add(row)) break files
+      }
     }
     const isEmpty = page.isEmpty()
     notes.push(...(await skipped.notes(isEmpty)), ...(isEmpty ? hintsFor(input) : []))

@@ -43,8 +43,7 @@ export function compilePattern(input: GrepInput): { regex: RegExp; notes: string
     if (isComment || (flags.has('x') && token === '#')) isComment = token !== '\n'
     else if (end && on + off) {
       if (on.includes('U')) throw new Error('The flag (?U) is not supported. Write *? and +? for lazy repeats.')
-      if (source || end === ':')
-        notes.add(`${token} was applied to the whole pattern.`)
+      if (source || end === ':') notes.add(`${token} was applied to the whole pattern.`)
       for (const flag of on.replace(/[mu]/g, '')) flags.add(flag)
       for (const flag of off.replace(/[mu]/g, '')) flags.delete(flag)
       if (end === ':') source += '(?:'

@@ -64,13 +64,16 @@ export function createPage(input: GrepInput): Page {
       if (++seen <= offset) return true
       if (seen > offset + maxRows) return stop(`There is more. Go on with offset: ${offset + maxRows}.`)
       if (!isContext && ++matches > maxMatches)
-        return stop(`More than ${maxMatches} ${modeOf(input) === 'content' ? 'lines' : 'files'} match. Narrow the search.`)
+        return stop(
+          `More than ${maxMatches} ${modeOf(input) === 'content' ? 'lines' : 'files'} match. Narrow the search.`,
+        )
       if (isApart && printed.length > 0) printed.push('--')
       printed.push(text)
       return true
     },
     isEmpty: () => seen === 0,
     text: () =>
-      printed.join('\n') || (seen > 0 ? `Nothing is at offset ${offset}: the output ends after ${seen}.` : 'No line matches.'),
+      printed.join('\n') ||
+      (seen > 0 ? `Nothing is at offset ${offset}: the output ends after ${seen}.` : 'No line matches.'),
   }
 }

@@ -1,3 +1,4 @@
+import { basename } from 'node:path'
 import type { ToolContext } from '../../../core/index.js'
 import { onlyReadable, shown } from '../search.js'
 
@@ -24,11 +25,14 @@ export interface Skipped {
 export function createSkipped(context: ToolContext): Skipped {
   const all: { path: string; reason: Reason; aim: Aim }[] = []
 
+  /** Of a denied file, the member hears only what the call spelled out. */
+  const nameOf = (path: string, reason: Reason): string =>
+    reason === 'denied' && !context.paths.includes(path) ? basename(path) : shown(context, path)
+
   async function note(reason: Reason, paths: string[]): Promise<string[]> {
     const names: string[] = []
-    // The name of a denied file is told only to one who gave it.
     for await (const path of reason === 'denied' ? paths : onlyReadable(context, paths))
-      if (names.push(shown(context, path)) > MAX_NAMES) break
+      if (names.push(nameOf(path, reason)) > MAX_NAMES) break
     const more = names.length > MAX_NAMES ? ' and more' : ''
     return names.length > 0 ? [`Skipped ${names.slice(0, MAX_NAMES).join(', ')}${more}: ${REASONS[reason]}.`] : []
   }
@@ -42,7 +46,12 @@ export function createSkipped(context: ToolContext): Skipped {
       const told = all.filter(({ reason, aim }) => foundNothing || aim === 'named' || reason !== 'binary')
       const notes: string[] = []
       for (const reason of new Set(told.map((one) => one.reason)))
-        notes.push(...(await note(reason, told.flatMap((one) => (one.reason === reason ? one.path : [])))))
+        notes.push(
+          ...(await note(
+            reason,
+            told.flatMap((one) => (one.reason === reason ? one.path : [])),
+          )),
+        )
       return notes
     },
   }
