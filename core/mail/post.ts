@@ -4,7 +4,7 @@ import { MAX_MESSAGE_BYTES } from '../limits.js'
 import type { Hooks } from '../plugin/hook-types.js'
 import { callHook } from '../plugin/hooks.js'
 import type { Message, Outgoing } from '../shapes/message.js'
-import { HOST, USER } from '../shapes/names.js'
+import { HOST, LEAD, USER } from '../shapes/names.js'
 import { oneAtATime } from '../waiting.js'
 
 /** What mail needs of the team. */
@@ -21,11 +21,12 @@ export interface PostHost {
   store(message: Message): void
 }
 
-/** With an `id`, storing it a second time does nothing. */
-type Draft = Outgoing & { id?: string }
+/** With an `id`, storing it a second time does nothing. `isDeclared` marks a prompt from the config. */
+type Draft = Outgoing & { id?: string; isDeclared?: boolean }
 
 /** The mail that holds a member's or the user's own words, and so goes through `onMessage`. */
 const SCREENED = new Set<Message['type']>(['text', 'report', 'task_notification'])
+const MAX_COPIED_CHARS = 8000
 
 /** The way of all mail into an inbox. */
 export class Post {
@@ -58,8 +59,18 @@ export class Post {
       }
       host.requireRunning()
       const current = new Set(host.recipients(draft.to, from))
-      return passed.filter(({ to }) => current.has(to)).map((message) => this.#store(message))
+      const stored = passed.filter(({ to }) => current.has(to)).map((message) => this.#store(message))
+      // The lead has its own copy of a broadcast.
+      if (from === USER && !draft.isDeclared && !current.has(LEAD)) for (const message of stored) this.#copyToLead(message)
+      return stored
     })
+  }
+
+  /** So that the lead does not undo what the user asked of a teammate. */
+  #copyToLead({ to, text, delivery }: Message): void {
+    if (to === USER || delivery === 'record') return
+    const shown = text.length > MAX_COPIED_CHARS ? `${text.slice(0, MAX_COPIED_CHARS).replace(/\p{Surrogate}$/u, '')}\n[Cut. ${to} has the rest.]` : text
+    this.deliver({ to: LEAD, text: `The user wrote to ${to}, who will act on it. Do not repeat or undo it:\n${shown}`, delivery: 'silent' })
   }
 
   /** A report's text, as `onMessage` leaves it. Its reader may be waiting, so a refusal takes the text's place. */

@@ -125,9 +125,9 @@ export interface Swarm {
   }
   readonly commands: Commands
   readonly checks: { add(check: Check): void; list(): Check[] }
-  /** A section is read when a member takes its first turn, and after each compaction. */
+  /** A section is read when a member takes its first turn in this host, and at each compaction. */
   readonly instructions: {
-    add(section: (member: MemberSpec) => string | undefined | Promise<string | undefined>): void
+    add(section: (member: MemberSpec, occasion: { isCompacting: boolean }) => string | undefined | Promise<string | undefined>): void
   }
   /** `member` is given when the section is for that member's model. */
   readonly status: {

@@ -66,7 +66,7 @@ export function hostHandlers(host: Host, member: Member): Handlers<HostMethods> 
       writeBegan(host, member, announce(host, member, { toolName: call.name, toolUseId: call.id, description }))
     },
     async compact({ summary, keep }) {
-      member.briefing = await brief(host, member)
+      member.briefing = await brief(host, member, true)
       turnOf(member)
       writeSummary(host, member, restate(host, member, summary), keep)
       return { instructions: member.briefing.instructions }

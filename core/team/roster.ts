@@ -63,7 +63,8 @@ export function enrol(host: Host, spec: MemberSpec, old?: MemberRecord, spawnedW
 
 export async function givePrompt(host: Host, { spec, record }: Member, from: string): Promise<void> {
   if (!spec.prompt || record.promptGiven) return
-  await host.post.send({ id: `prompt-${record.sessionId}`, from, to: spec.name, text: spec.prompt })
+  const id = `prompt-${record.sessionId}`
+  await host.post.send({ id, from, to: spec.name, text: spec.prompt, isDeclared: !record.spawnedWith })
   record.promptGiven = true
 }
 
@@ -159,6 +160,8 @@ export function setMode(host: Host, member: Member, given: Mode, by?: string): v
       data: { mode },
       delivery: 'silent',
     })
+  if (by === USER && !member.spec.isLead)
+    host.post.deliver({ to: LEAD, text: `The user has put ${member.spec.name} in ${mode} mode.`, delivery: 'silent' })
   changed(host, member)
   host.guard(() => host.queue.reconsider())
 }

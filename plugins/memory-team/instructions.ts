@@ -1,6 +1,6 @@
 import { namesIn, pathOf, readEntry, readIndex, type Folder } from './folder.js'
 
-// For each scope. With both full, a teammate still starts under 3,000 tokens.
+// For each scope. With both full, a teammate still starts under 3,500 tokens.
 const MAX_CHARS = 1600
 const MAX_NOTE_CHARS = 500
 

@@ -99,8 +99,11 @@ async function tellMembers(swarm: Swarm, grants: AlwaysRule[]): Promise<void> {
 }
 
 /** No grant lifts a mode that only reads, or gives a member a tool that it lacks. */
-function holdsFor(swarm: Swarm, rule: Rule, spec: MemberSpec, mode: Mode): boolean {
-  if (mode === 'plan' || mode === 'readOnly') return false
+const holdsFor = (swarm: Swarm, rule: Rule, spec: MemberSpec, mode: Mode): boolean =>
+  mode !== 'plan' && mode !== 'readOnly' && isUsedBy(swarm, rule, spec)
+
+/** Whether the member has a tool that the rule is about. */
+export function isUsedBy(swarm: Swarm, rule: Rule, spec: MemberSpec): boolean {
   if (rule.unsandboxed && !swarm.use(containment)?.covers(spec)) return false
   const name = rule.text.replace(/\(.*/s, '')
   const tools = USED_BY.get(name) ?? [name]

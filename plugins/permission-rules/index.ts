@@ -9,6 +9,7 @@ import { createPathMatcher } from './match-path.js'
 import { offeredRules } from './offer.js'
 import { outsidePlaces } from './outside-places.js'
 import { parseRules, type PermissionRulesOptions, type Rule } from './rule.js'
+import { tellPolicy } from './standing.js'
 import { warnOfRules } from './warnings.js'
 
 export { compileRules } from './compile.js'
@@ -52,6 +53,7 @@ function install(swarm: Swarm): Policy {
     hidden().some((glob) => policy.matchesPath(glob, path, roots, true))
   swarm.provide(sharedPolicy, policy)
   warnOfRules(policy)
+  tellPolicy(policy)
   swarm.provide(alwaysRules, kept)
   swarm.provide(deniedReads, {
     any: () => hidden().length > 0,

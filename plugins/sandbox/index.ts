@@ -8,6 +8,7 @@ import { mark } from './mark.js'
 import { memberSandbox, type Contain } from './member.js'
 import { parseSettings, type SandboxOptions } from './options.js'
 import { probe } from './probe.js'
+import { tellSandbox } from './standing.js'
 
 export type { SandboxOptions }
 
@@ -33,6 +34,7 @@ export const sandbox = (given: SandboxOptions = {}): Plugin => ({
     swarm.hooks.onInspect.tap('sandbox', (call, member) => mark(box, call, member))
 
     swarm.instructions.add((spec) => (covers(spec) ? INSTRUCTIONS : undefined))
+    tellSandbox(swarm, box, settings.allowDomains)
     swarm.hooks.onSpawn.tap('sandbox', (spec) => {
       if (!swarm.agents.get(spec.agent)?.runsOwnCommands || !covers(spec)) return
       throw new SwarmError(

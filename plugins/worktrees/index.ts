@@ -9,6 +9,7 @@ import { tapJobs } from './jobs.js'
 import { Landing } from './landing.js'
 import { ALL, placesOf } from '../../lib/worktree-places.js'
 import { serveReplica } from './replica.js'
+import { tellBranch } from './standing.js'
 
 const NAME = 'worktrees'
 const schema = options({
@@ -56,6 +57,7 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
       isLeadTold = true
       await swarm.send({ to: LEAD, text: instructions(swarm.members.get(LEAD).spec, places), delivery: 'silent' })
     })
+    tellBranch(swarm, places)
     tapJobs(swarm, (isNew) => landing.beginJob(isNew))
     swarm.hooks.onStep.tap(NAME, ({ member }) => landing.restore(member))
     tapHandovers(swarm, landing, gate, places)

@@ -1,0 +1,18 @@
+import type { Swarm } from '../../core/index.js'
+import type { Containment } from '../../lib/services/containment.js'
+import { listWithin, standing } from '../../lib/services/standing.js'
+
+const MAX_HOSTS_BYTES = 160
+
+/** Tells each member what the sandbox lets it do unasked. */
+export function tellSandbox(swarm: Swarm, box: Containment, hosts: string[]): void {
+  const facts = swarm.use(standing)
+  facts?.add('sandbox', (member, mode) =>
+    box.autoAllows(member) && mode !== 'default' && mode !== 'plan'
+      ? 'The sandbox allows your commands unasked, such as builds and tests.'
+      : undefined,
+  )
+  facts?.add('hosts', (member) =>
+    box.covers(member) && hosts.length > 0 ? `Commands may connect to: ${listWithin(hosts, MAX_HOSTS_BYTES)}` : undefined,
+  )
+}
