@@ -26,15 +26,22 @@ function loadTokenizer() {
 
 const GOAL = 'Make the export of invoices to CSV handle refunds, and add tests for it.'
 
-const byHand = (size, allow = []) => (project) => {
-  const members = Array.from({ length: size }, (_, n) => (n === 0 ? { name: 'coder', prompt: 'Go', worktree: true } : { name: `m${n}` }))
-  project.write('swarm.config.ts', `import { permissionRules, taskList } from 'swarmup/plugins'
-export default { name: 'bench', model: 'ollama/any', members: ${JSON.stringify(members)}, plugins: [taskList(), permissionRules(${JSON.stringify({ allow })})] }`)
-}
+const byHand =
+  (size, allow = []) =>
+  (project) => {
+    const members = Array.from({ length: size }, (_, n) =>
+      n === 0 ? { name: 'coder', prompt: 'Go', worktree: true } : { name: `m${n}` },
+    )
+    project.write(
+      'swarm.config.ts',
+      `import { permissionRules, taskList } from 'swarmup/plugins'
+export default { name: 'bench', model: 'ollama/any', members: ${JSON.stringify(members)}, plugins: [taskList(), permissionRules(${JSON.stringify({ allow })})] }`,
+    )
+  }
 
 /** What `swarm init` writes for a run overnight, with a job for the coder. */
 function byInit(project) {
-  project.swarm('init', '--unattended', '--model', 'ollama/any')
+  project.swarm('init', '--model', 'ollama/any')
   const config = fs.readFileSync(join(project.dir, 'swarm.config.ts'), 'utf8')
   assert.match(config, /sandbox\(/)
   project.write('swarm.config.ts', config.replace("name: 'coder',", "$& prompt: 'Go',"))
@@ -98,7 +105,7 @@ export default async function measure() {
     ['Of those, the tools as JSON', count(plain.tools), 'tokens'],
     await row('With 300 rules and a goal of 70 kB', { configure: byHand(4, rules), goal: GOAL.repeat(1000) }),
     await row('With both memory indexes full, in a team of 292', { configure: byHand(291), saved: full() }),
-    await row('The coder of `swarm init --unattended`', { configure: byInit }),
+    await row('The coder of `swarm init`', { configure: byInit }),
     await row('The same with both memory indexes full', { configure: byInit, saved: full() }),
   ]
 }

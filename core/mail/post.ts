@@ -61,7 +61,8 @@ export class Post {
       const current = new Set(host.recipients(draft.to, from))
       const stored = passed.filter(({ to }) => current.has(to)).map((message) => this.#store(message))
       // The lead has its own copy of a broadcast.
-      if (from === USER && !draft.isDeclared && !current.has(LEAD)) for (const message of stored) this.#copyToLead(message)
+      if (from === USER && !draft.isDeclared && !current.has(LEAD))
+        for (const message of stored) this.#copyToLead(message)
       return stored
     })
   }
@@ -69,8 +70,15 @@ export class Post {
   /** So that the lead does not undo what the user asked of a teammate. */
   #copyToLead({ to, text, delivery }: Message): void {
     if (to === USER || delivery === 'record') return
-    const shown = text.length > MAX_COPIED_CHARS ? `${text.slice(0, MAX_COPIED_CHARS).replace(/\p{Surrogate}$/u, '')}\n[Cut. ${to} has the rest.]` : text
-    this.deliver({ to: LEAD, text: `The user wrote to ${to}, who will act on it. Do not repeat or undo it:\n${shown}`, delivery: 'silent' })
+    const shown =
+      text.length > MAX_COPIED_CHARS
+        ? `${text.slice(0, MAX_COPIED_CHARS).replace(/\p{Surrogate}$/u, '')}\n[Cut. ${to} has the rest.]`
+        : text
+    this.deliver({
+      to: LEAD,
+      text: `The user wrote to ${to}, who will act on it. Do not repeat or undo it:\n${shown}`,
+      delivery: 'silent',
+    })
   }
 
   /** A report's text, as `onMessage` leaves it. Its reader may be waiting, so a refusal takes the text's place. */

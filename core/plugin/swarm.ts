@@ -127,7 +127,12 @@ export interface Swarm {
   readonly checks: { add(check: Check): void; list(): Check[] }
   /** A section is read when a member takes its first turn in this host, and at each compaction. */
   readonly instructions: {
-    add(section: (member: MemberSpec, occasion: { isCompacting: boolean }) => string | undefined | Promise<string | undefined>): void
+    add(
+      section: (
+        member: MemberSpec,
+        occasion: { isCompacting: boolean },
+      ) => string | undefined | Promise<string | undefined>,
+    ): void
   }
   /** `member` is given when the section is for that member's model. */
   readonly status: {

@@ -22,7 +22,11 @@ const factsFor = (host: Host, { spec, record }: Member): BriefingFacts => ({
 })
 
 /** A member's instructions and tools. */
-export async function brief(host: Host, member: Member, isCompacting = false): Promise<NonNullable<Member['briefing']>> {
+export async function brief(
+  host: Host,
+  member: Member,
+  isCompacting = false,
+): Promise<NonNullable<Member['briefing']>> {
   const { spec } = member
   const sections = await Promise.all(host.instructions.map(async (section) => section(spec, { isCompacting })))
   const text = promptsOf(host).instructions(

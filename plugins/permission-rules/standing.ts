@@ -9,7 +9,8 @@ const MAX_HELD_BYTES = 120
 
 const MEANINGS: Record<Mode, string> = {
   plan: 'you may read and search, and every change is refused.',
-  readOnly: 'you may read in the workspace, with commands too. Edits are refused, as are other commands unless allowed here.',
+  readOnly:
+    'you may read in the workspace, with commands too. Edits are refused, as are other commands unless allowed here.',
   default: 'reading in the workspace runs unasked, with commands too. Edits and other commands need approval.',
   acceptEdits: 'edits in your workspace, and commands that only read there, run unasked. Others need approval.',
   bypassPermissions: 'calls run unasked, unless a rule or a protected path stops them.',
@@ -28,7 +29,8 @@ export function tellPolicy(policy: Policy): void {
   }
   function allowedIn(mode: Mode): Rule[] {
     if (mode === 'plan' || mode === 'bypassPermissions') return []
-    const rules = mode === 'readOnly' ? policy.allow.filter((rule) => !isEdit(rule)) : [...policy.allow, ...policy.always()]
+    const rules =
+      mode === 'readOnly' ? policy.allow.filter((rule) => !isEdit(rule)) : [...policy.allow, ...policy.always()]
     return rules.toSorted((a, b) => Number(isCommand(b)) - Number(isCommand(a)))
   }
 
@@ -38,6 +40,8 @@ export function tellPolicy(policy: Policy): void {
   facts?.add('ask', (member) => line('Always asked', policy.ask.filter(isCommand), member, MAX_HELD_BYTES))
   facts?.add('deny', (member) => line('Always refused', policy.deny.filter(isCommand), member, MAX_HELD_BYTES))
   facts?.add('approvals', () =>
-    swarm.options.approvals === 'deny' ? 'Nobody is there to approve, so a call that needs a person is refused.' : undefined,
+    swarm.options.approvals === 'deny'
+      ? 'Nobody is there to approve, so a call that needs a person is refused.'
+      : undefined,
   )
 }

@@ -24,7 +24,11 @@ export function ownFacts(swarm: Swarm): Record<'first' | 'last', [string, Fact][
   })
 
   function modes(): string {
-    if (listed.length < MAX_LISTED) listed = swarm.members.list().map(({ name }) => name).slice(0, MAX_LISTED)
+    if (listed.length < MAX_LISTED)
+      listed = swarm.members
+        .list()
+        .map(({ name }) => name)
+        .slice(0, MAX_LISTED)
     const groups = new Map<string, string[]>()
     for (const name of listed) {
       const { spec, mode } = swarm.members.get(name)
@@ -42,7 +46,10 @@ export function ownFacts(swarm: Swarm): Record<'first' | 'last', [string, Fact][
     last: [
       ['modes', modes],
       // The lead has the whole goal as mail.
-      ['goal', ({ isLead }) => (goal && !isLead ? `The team's goal, as background to your job:\n${clip(goal)}` : undefined)],
+      [
+        'goal',
+        ({ isLead }) => (goal && !isLead ? `The team's goal, as background to your job:\n${clip(goal)}` : undefined),
+      ],
     ],
   }
 }

@@ -50,7 +50,8 @@ const wording = (description: string | undefined): Prompts => ({
       `# Members now\n${roster(facts, (state) => ` (${state})`)}\nYou are in ${facts.mode} mode.`,
       ...sections.map(({ name, text }) => `# ${name}\n${text}`),
     ]),
-  joined: (newcomer) => `${describeMember(newcomer, ' has joined the team')}\nIts mode: ${modeAndPlace(newcomer, newcomer.planModeRequired ? 'plan' : newcomer.mode)}.`,
+  joined: (newcomer) =>
+    `${describeMember(newcomer, ' has joined the team')}\nIts mode: ${modeAndPlace(newcomer, newcomer.planModeRequired ? 'plan' : newcomer.mode)}.`,
 })
 
 const paragraphs = (texts: (string | undefined)[]): string => texts.filter(Boolean).join('\n\n')

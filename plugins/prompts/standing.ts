@@ -49,7 +49,7 @@ export function keepStanding(swarm: Swarm): void {
     if (event.type === 'member_removed') for (const kept of [entries, occasions]) kept.delete(event.member)
   })
   swarm.instructions.add(async (member, { isCompacting }) => {
-    // A function has no prompt to keep stable, and would take a notice for work.
+    // A function reads no instructions, and would take a notice for work.
     if (member.agent === 'function') return undefined
     const kept = isCompacting ? undefined : entries.get(member.name)
     const { briefed } = kept ?? save({ member: member.name, briefed: await read(member) })
@@ -67,8 +67,9 @@ export function keepStanding(swarm: Swarm): void {
 }
 
 /** A fact that has ended is named by its first sentence. */
-  const changes = (before: Texts, now: Texts): string[] => [
-    ...Object.entries(before).flatMap(([topic, text]) => (topic in now ? [] : `No longer so: ${text.split(/(?<=\.) /)[0]}`)),
-    ...Object.entries(now).flatMap(([topic, text]) => (text === before[topic] ? [] : text)),
-  ]
-
+const changes = (before: Texts, now: Texts): string[] => [
+  ...Object.entries(before).flatMap(([topic, text]) =>
+    topic in now ? [] : `No longer so: ${text.split(/(?<=\.) /)[0]}`,
+  ),
+  ...Object.entries(now).flatMap(([topic, text]) => (text === before[topic] ? [] : text)),
+]

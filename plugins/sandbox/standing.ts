@@ -13,6 +13,8 @@ export function tellSandbox(swarm: Swarm, box: Containment, hosts: string[]): vo
       : undefined,
   )
   facts?.add('hosts', (member) =>
-    box.covers(member) && hosts.length > 0 ? `Commands may connect to: ${listWithin(hosts, MAX_HOSTS_BYTES)}` : undefined,
+    box.covers(member) && hosts.length > 0
+      ? `Commands may connect to: ${listWithin(hosts, MAX_HOSTS_BYTES)}`
+      : undefined,
   )
 }
