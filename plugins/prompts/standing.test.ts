@@ -6,6 +6,10 @@ const count = (text, part) => text.split(part).length - 1
 const instructionsOf = (team, name) => team.model.requests(name).map(({ instructions }) => instructions)
 const setDay = (day) => vi.setSystemTime(new Date(2030, 0, day, 23, 59))
 const look = call('Glob', { pattern: '*' })
+const lookAfter = (change) => () => {
+  change()
+  return look
+}
 afterEach(() => vi.useRealTimers())
 
 test('a teammate is told the date, the goal, the modes and the rules that bear on it', async () => {
@@ -49,8 +53,8 @@ test('300 rules and a huge goal add little, and the cuts are said', async () => 
 test('midnight, a new mode and a new goal arrive once each as notices, and the instructions stay through a resume', async () => {
   setDay(1)
   const members = [{ name: 'ann', mode: 'plan', prompt: 'Go' }]
-  const pastMidnight = () => (setDay(2), look)
-  const inNewMode = () => (team.members.setMode('ann', 'acceptEdits'), look)
+  const pastMidnight = lookAfter(() => setDay(2))
+  const inNewMode = lookAfter(() => team.members.setMode('ann', 'acceptEdits'))
   const team = await testTeam({ members, scripts: { ann: [pastMidnight, inNewMode, look] } })
   await team.run('FIRST GOAL')
   const next = await team.restart({ scripts: { lead: [call('SendMessage', { to: 'ann', text: 'More' })] } })
@@ -68,7 +72,7 @@ test('a compaction brings the instructions up to date', async () => {
   const team = await testTeam({
     files: { big: 'lorem ipsum dolor sit amet\n'.repeat(300) },
     contextWindow: 30_000,
-    scripts: { lead: [() => (setDay(2), look), ...reads] },
+    scripts: { lead: [lookAfter(() => setDay(2)), ...reads] },
   })
 
   await team.run('Go')
