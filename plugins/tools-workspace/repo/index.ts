@@ -65,6 +65,7 @@ export function addRepoInstructions(swarm: Swarm): void {
   })
 
   swarm.hooks.onEvent.tap(NAME, (event) => {
+    if (event.type === 'member_removed') visits.delete(event.member)
     if (event.type !== 'decision' || event.entry.behavior !== 'allow') return
     const visit = visits.get(event.entry.workerName)
     for (const folder of foldersOf(event.entry)) if (!visit?.done.has(folder)) visit?.waiting.add(folder)

@@ -57,7 +57,10 @@ export function render(sections: Section[], maxChars: number): string[] {
   return sections.map(({ title, file: { path, text } }) => {
     const part = text.slice(0, left).toWellFormed()
     left -= part.length
-    const rest = part.length < text.length && `[${part ? 'The rest is in' : 'No room for it here. Read'} ${path}.]`
+    const where = part
+      ? `The rest is in ${path}, from line ${part.split('\n').length}`
+      : `No room for it here. Read ${path}`
+    const rest = part.length < text.length && `[${where}.]`
     return [`# ${title}`, part, rest].filter(Boolean).join('\n')
   })
 }
