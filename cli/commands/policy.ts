@@ -44,7 +44,8 @@ export async function check(
   args: Common & { tool: string; arg?: string; as?: string; mode?: Mode; unsandboxed?: boolean },
   { loadTeam }: VerbContext,
 ): Promise<void> {
-  const { tool, arg, as, mode, unsandboxed } = args
+  const { arg, as, mode, unsandboxed } = args
+  const tool = [...INPUTS.keys()].find((name) => name.toLowerCase() === args.tool.toLowerCase()) ?? args.tool
   if (unsandboxed && tool !== 'Bash') throw new UsageError('--unsandboxed is for Bash only.')
   if (arg === undefined && INPUTS.has(tool))
     throw new UsageError(`Name what ${tool} would get: swarm policy check ${tool} ARG`)

@@ -1,7 +1,7 @@
 import type { Decision, Inspection } from '../shapes/request.js'
 import type { PolicyHost, Requester } from './host.js'
 import { audit, decide, explain, needsNoPermission, newRequest } from './permissions.js'
-import type { Queue } from './queue.js'
+import { isPersonal, type Queue } from './queue.js'
 
 /** Decides on a call, asking a person if need be, and writes the one audit entry for it. */
 export async function permit<Member extends Requester>(
@@ -18,6 +18,8 @@ export async function permit<Member extends Requester>(
   if (decision.behavior === 'allow' && needsNoPermission(host, request)) return decision
   if (decision.behavior !== 'ask') return audit(host, request, decision)
   const question = await explain(host, request, decision)
-  const { approved, by, reason } = await host.queue.ask(member, { ...request, ...question }, signal)
-  return { behavior: approved ? 'allow' : 'deny', decidedBy: by, reason, asked: true }
+  const answer = await host.queue.ask(member, { ...request, ...question }, signal)
+  const { approved, by, reason } = answer
+  const refusal = !approved && isPersonal(answer) && { refusedByPerson: true }
+  return { behavior: approved ? 'allow' : 'deny', decidedBy: by, reason, asked: true, ...refusal }
 }

@@ -143,6 +143,7 @@ export class Queue<Member extends Requester> {
       const [held] = await collectAnswers(this.#host.hooks.onApprovalAnswer, answer, request)
       this.#find(id)
       if (held) return { status: 'pending', reason: `${held.plugin}: ${held.answer.pending}` }
+      if (!isLeadReviewing) personal.add(answer)
       this.#settle(id, answer)
       return { status: answer.approved ? 'approved' : 'rejected' }
     })
@@ -226,6 +227,11 @@ export class Queue<Member extends Requester> {
     this.#close(request, why)
   }
 }
+
+const personal = new WeakSet<Answer>()
+
+/** Whether a person gave an answer that `ask` returned. Its `by` can't tell, since that is any name. */
+export const isPersonal = (answer: Answer): boolean => personal.has(answer)
 
 const OUTDATED: Answer = {
   approved: false,

@@ -125,3 +125,14 @@ test('rules judge a call as it runs, and a missing tool is pointed to ours', asy
   ])
   expect(team.model.results('bob')[0]).toMatch(/^You have no tool named "Task"\.(?!.*SpawnTeammate)/)
 })
+
+test("a person's refusal reads as one, and a time limit's does not", async () => {
+  const scripts = { lead: [call('Write', { path: 'a', contents: 'x' })] }
+  const refused = await testTeam({ scripts, approver: () => ({ approved: false, reason: 'Use b.' }) })
+  await refused.run('Go')
+  const unanswered = await testTeam({ scripts, approvalTimeout: 1, approver: () => new Promise(() => {}) })
+  await unanswered.run('Go')
+
+  expect(refused.model.results('lead')[0]).toMatch(/^The user refused this call.*They said: Use b\.$/)
+  expect(unanswered.model.results('lead')[0]).toMatch(/^Not allowed \(approvalTimeout\)/)
+})

@@ -48,6 +48,12 @@ export async function inspect(
 const pathsOf = (host: RuntimeHost, member: MemberSpec, tool: Tool, input: Inspection['input']): string[] =>
   tool.paths?.(input).map((path) => resolveTyped(host.system, member.cwd, path)) ?? []
 
+function refusalOf({ decidedBy, reason, refusedByPerson }: Decision): string {
+  if (!refusedByPerson) return `Not allowed (${decidedBy}). ${reason ?? ''}`.trim()
+  const next = reason ? `They said: ${reason}` : 'Do not do the same by other means. Go on without it, or ask them.'
+  return `The user refused this call, so it did not run. ${next}`
+}
+
 /** Inspects, permits and runs one call, on either side of the channel. It throws only if the turn ends before the call has an outcome. */
 export async function runCall(host: RuntimeHost, tool: Tool, toolCall: ToolCall, site: CallSite): Promise<ToolResult> {
   const { member, halt, kill, exec } = site
@@ -58,8 +64,9 @@ export async function runCall(host: RuntimeHost, tool: Tool, toolCall: ToolCall,
     const read = readArguments(tool, toolCall.input)
     note = read.note
     const call = await inspect(host, member, tool, toolCall.id, read.input)
-    const { behavior, decidedBy, reason, asked } = await site.permit(call)
-    if (behavior !== 'allow') throw new SwarmError('DENIED', `Not allowed (${decidedBy}). ${reason ?? ''}`.trim())
+    const decision = await site.permit(call)
+    if (decision.behavior !== 'allow') throw new SwarmError('DENIED', refusalOf(decision))
+    const { asked } = decision
     began = !tool.repeatable
     const paths = pathsOf(host, member, tool, call.input)
     if (paths.some((path) => !call.paths.includes(path))) {

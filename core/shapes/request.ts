@@ -118,6 +118,8 @@ export interface Decision {
   reason?: string
   /** Set if the policy's answer was to ask, whatever came of that. */
   asked?: boolean
+  /** Set if a person was asked and said no, as against a rule or a time limit. */
+  refusedByPerson?: boolean
 }
 
 /** A line of the audit log. */
@@ -197,6 +199,7 @@ export const decision = z.object({
   decidedBy: z.string(),
   reason: z.string().optional(),
   asked: z.boolean().optional(),
+  refusedByPerson: z.boolean().optional(),
 })
 true satisfies Same<z.output<typeof decision>, Decision>
 

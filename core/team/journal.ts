@@ -10,6 +10,7 @@ import {
   type TranscriptLine,
 } from '../shapes/entry.js'
 import { toLine } from '../store/log.js'
+import { toolNamed } from '../runtime/tool-names.js'
 import type { Host } from './host.js'
 import type { Member } from './member.js'
 
@@ -61,7 +62,7 @@ export function writeResult(host: Host, member: Member, callId: string, result: 
     type: 'tool_end',
     member: member.spec.name,
     callId,
-    toolName: call.name,
+    toolName: toolNamed(call.name, member.briefing?.tools ?? [], host.tools)?.name ?? call.name,
     input: call.input,
     text: result.text,
     isError: result.isError ?? false,

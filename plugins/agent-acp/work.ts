@@ -112,7 +112,9 @@ export class Work {
         decidedBy,
         reason = '',
         asked,
+        refusedByPerson,
       } = await this.#waiting(this.#member.requestPermission(request, this.#turn.signal))
+      if (refusedByPerson) return await refuse(`The user refused this call. ${reason && `They said: ${reason}`}`.trim())
       if (behavior !== 'allow') return await refuse(`Not allowed (${decidedBy}). ${reason}`.trim())
       return asked && versionsOf(edited) !== shown ? await refuse(OUTDATED) : choose('allow_once')
     } catch {

@@ -58,7 +58,7 @@ export async function lead(team: Team, seat: Seat): Promise<LedTeam> {
   async function run(name: string, input: unknown, signal: AbortSignal): Promise<ToolResult> {
     const { turn } = await seat.open(team, life.signal)
     signal.throwIfAborted()
-    if (!turn.tools.some((tool) => tool.name === name && isOffered(tool)))
+    if (!turn.tools.some((tool) => tool.name.toLowerCase() === name.toLowerCase() && isOffered(tool)))
       throw new SwarmError('UNKNOWN_TOOL', `The lead has no tool named ${JSON.stringify(name)}.`)
     return team.hold(turn.call(name, input))
   }

@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod'
 import type { ToolResult } from '../../core/index.js'
 
+const SHORT_CHARS = 200
 const MAX_IMAGE_BYTES = 3_500_000
 // An image stays in the history, so one that a provider refuses would fail every later step. Its label is not trusted.
 const SIGNATURES = Object.entries({
@@ -36,11 +38,42 @@ export type CallResult = z.infer<typeof callResult>
 export function toResult({ content, structuredContent = null, isError }: CallResult): ToolResult {
   const parts = content.map(partOf)
   const texts = parts.map(({ text }) => text)
-  // Servers are meant to repeat structured content as text, so it is added only where there is none.
-  if (structuredContent !== null && !content.some((block) => block.type === 'text' && block.text))
-    texts.push(JSON.stringify(structuredContent))
+  if (structuredContent !== null && !repeats(content, structuredContent))
+    texts.push(withoutCopies(structuredContent, content))
   const images = parts.flatMap((part) => part.images ?? [])
   return { text: texts.join('\n') || '(No output.)', isError, images: images.length > 0 ? images : undefined }
+}
+
+/** Servers are meant to repeat structured content as text, but some only sum it up there. */
+function repeats(content: CallResult['content'], data: unknown): boolean {
+  const texts = content.flatMap((block) => (block.type === 'text' && block.text ? [block.text] : []))
+  if (texts.length === 0) return false
+  const values = texts.map(jsonOrText)
+  // SDKs wrap what is no object, as in { result: … }, and send a list as one block for each item.
+  const fields = typeof data === 'object' ? Object.values(Object(data)) : []
+  const forms = fields.length === 1 ? [data, ...fields] : [data]
+  return (
+    texts.some((text) => text.includes(JSON.stringify(data))) ||
+    [...texts, ...values, texts, values].some((shown) => forms.some((form) => isDeepStrictEqual(form, shown)))
+  )
+}
+
+function jsonOrText(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return text
+  }
+}
+
+/** The data as JSON, less any long text or base64 that a block holds too. */
+function withoutCopies(data: unknown, content: CallResult['content']): string {
+  const shown = new Set<unknown>(
+    content.flatMap((block) => Object.values(block.type === 'resource' ? block.resource : block)),
+  )
+  return JSON.stringify(data, (_, value: unknown) =>
+    typeof value === 'string' && value.length > SHORT_CHARS && shown.has(value) ? '[as above]' : value,
+  )
 }
 
 function partOf(block: z.infer<typeof contentBlock>): ToolResult {
