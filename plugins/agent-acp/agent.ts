@@ -71,7 +71,8 @@ export function createAgent(swarm: Swarm, member: MemberRuntime, settings: Setti
     const earlier = history.map(markOf).findLast(Boolean)
     const tools = turn.tools.filter(({ side }) => side === 'host')
     server ??= await serveTools(member, tools, async (name, input, gone) => {
-      if (!tools.some((tool) => tool.name.toLowerCase() === name.toLowerCase())) return { text: `There is no tool named "${name}".`, isError: true }
+      if (!tools.some((tool) => tool.name.toLowerCase() === name.toLowerCase()))
+        return { text: `There is no tool named "${name}".`, isError: true }
       return work?.callTool(name, input, gone) ?? { text: 'Your turn is over.', isError: true }
     })
     member.signal.throwIfAborted()

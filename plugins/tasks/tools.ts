@@ -30,7 +30,7 @@ function spelt(given: unknown): unknown {
 export function addTaskTools(swarm: Swarm, context: () => TaskContext, onClaim: (name: string) => void): void {
   swarm.tools.add({
     name: 'TaskCreate',
-standsInFor: ['TodoWrite', 'update_plan', 'write_todos'],
+    standsInFor: ['TodoWrite', 'update_plan', 'write_todos'],
     description:
       'Add a task to the shared list. Once its blockers are completed it wakes its owner, or an idle teammate.',
     access: 'none',
@@ -61,7 +61,7 @@ standsInFor: ['TodoWrite', 'update_plan', 'write_todos'],
   })
   swarm.tools.add({
     name: 'TaskList',
-standsInFor: ['TodoRead'],
+    standsInFor: ['TodoRead'],
     description: 'Show the shared tasks, or one in full.',
     access: 'none',
     input: z.object({ id: id.optional() }),
@@ -93,7 +93,7 @@ standsInFor: ['TodoRead'],
   })
   swarm.tools.add({
     name: 'TaskUpdate',
-standsInFor: ['TodoWrite', 'update_plan', 'write_todos'],
+    standsInFor: ['TodoWrite', 'update_plan', 'write_todos'],
     description: 'Change a task. "completed" runs its check first; "pending" gives it back.',
     access: 'none',
     // A completion may wait for a person, and must go on after a restart.

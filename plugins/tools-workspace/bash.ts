@@ -25,7 +25,17 @@ const UNATTENDED = {
 
 export const bashTool: Tool<z.infer<typeof input>> = {
   name: 'Bash',
-standsInFor: ['shell', 'shell_command', 'local_shell', 'exec_command', 'execute_command', 'execute_bash', 'run_command', 'run_shell_command', 'run_terminal_cmd'],
+  standsInFor: [
+    'shell',
+    'shell_command',
+    'local_shell',
+    'exec_command',
+    'execute_command',
+    'execute_bash',
+    'run_command',
+    'run_shell_command',
+    'run_terminal_cmd',
+  ],
   description:
     'Run a bash command. Each starts anew in your working directory, with no stdin. To read, search and edit files, prefer the other tools. Keep commands plain: one that is hard to judge waits for a person.',
   input,

@@ -13,7 +13,16 @@ const MAX_SHOWN_CHARS = 500
 
 export const editTool = ({ system: { fs }, secrets }: Swarm): Tool<EditInput> => ({
   name: 'Edit',
-standsInFor: ['MultiEdit', 'apply_patch', 'edit_file', 'replace', 'str_replace', 'str_replace_editor', 'str_replace_based_edit_tool', 'NotebookEdit'],
+  standsInFor: [
+    'MultiEdit',
+    'apply_patch',
+    'edit_file',
+    'replace',
+    'str_replace',
+    'str_replace_editor',
+    'str_replace_based_edit_tool',
+    'NotebookEdit',
+  ],
   description:
     'Replace exact text in a file. old_string must occur once, unless replace_all is set. For several changes, give edits instead: in order, all or none.',
   input: editInput,

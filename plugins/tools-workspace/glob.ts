@@ -20,7 +20,7 @@ function placeOf({ system }: Swarm, { pattern, path }: z.infer<typeof globInput>
 
 export const globTool = (swarm: Swarm): Tool<z.infer<typeof globInput>> => ({
   name: 'Glob',
-standsInFor: ['LS', 'list_dir', 'list_directory', 'list_files', 'find_files', 'file_search'],
+  standsInFor: ['LS', 'list_dir', 'list_directory', 'list_files', 'find_files', 'file_search'],
   description: 'List the files that match a pattern, such as src/**/*.ts. Skips what git ignores.',
   input: globInput,
   aliases: { glob: 'pattern', glob_pattern: 'pattern', directory: 'path', dir_path: 'path', target_directory: 'path' },

@@ -9,6 +9,7 @@ import { createSkipped } from './skipped.js'
 
 export const grepTool = ({ system: { fs } }: Swarm): Tool<GrepInput> => ({
   name: 'Grep',
+  standsInFor: ['rg', 'grep_search', 'grep_files', 'search_files', 'search_file_content', 'codebase_search'],
   description: "Search files, with ripgrep's options, and give path:line:text. Skips what git ignores.",
   input: grepInput,
   jsonSchema: shownSchema,
