@@ -44,22 +44,31 @@ export function createExec(host: RuntimeHost, member: Omit<MemberRuntime, 'exec'
   async function exec(request: ExecRequest): Promise<ExecResult> {
     member.signal.throwIfAborted()
     request.signal?.throwIfAborted()
-    const output = captureOutput(host, member.spec.name, request.background)
+    const { watch } = request
+    let onOutput = watch?.onOutput
+    const output = captureOutput(host, member.spec.name, request.background, (text) => onOutput?.(text))
     const ending = new AbortController()
     const exited = start(request, output, ending)
+    const end = (): void => ending.abort()
     if (request.background) {
+      watch?.signal.addEventListener('abort', end)
       if (request.waitMs && (await settlesWithin(exited, request.waitMs)))
         return { exitCode: await exited, output: output.finish(), timedOut: false }
       void exited
-        .then((code) => `[exit code ${code}]`, messageOf)
-        .then((last) => {
-          output.write(`\n${last}\n`)
-          return output.finish()
+        .catch((error: unknown) => {
+          output.write(`\n${messageOf(error)}`)
+          return null
         })
+        .then((code) => {
+          output.finish()
+          onOutput = undefined
+          output.write(`\n[exit code ${code}]\n`)
+          return watch?.onEnd(code)
+        })
+        .catch(warn)
       return { exitCode: null, output: '', timedOut: false, logPath: output.path }
     }
     let timedOut = false
-    const end = (): void => ending.abort()
     function timeUp(): void {
       timedOut = true
       end()

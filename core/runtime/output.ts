@@ -18,7 +18,7 @@ export interface Output {
 }
 
 /** Takes any amount of output in bounded memory and disk. A log is saved from its start, other output only once it is long. */
-export function captureOutput({ system: { fs }, secrets, paths }: RuntimeHost, member: string, isLog = false): Output {
+export function captureOutput({ system: { fs }, secrets, paths }: RuntimeHost, member: string, isLog = false, onOutput?: (text: string) => void): Output {
   const path = join(outputDir(paths, member), `${randomUUID().slice(0, 8)}.log`)
   let [head, tail, unfinished] = ['', '', '']
   let [length, saved] = [0, 0]
@@ -37,6 +37,7 @@ export function captureOutput({ system: { fs }, secrets, paths }: RuntimeHost, m
   }
 
   function take(text: string): void {
+    onOutput?.(text)
     const wasShort = length <= 2 * END_CHARS
     length += text.length
     if (isLog || length > 2 * END_CHARS) save(wasShort && !isLog ? head + tail + text : text)

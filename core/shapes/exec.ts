@@ -22,6 +22,15 @@ export interface ExecRequest {
   background?: boolean
   /** How long to wait for a `background` program. One that ends by then gives its code and output, and no `logPath`. */
   waitMs?: number
+  /** Follows a `background` program, and can end it. Only for a caller that runs beside the member. */
+  watch?: {
+    /** Gets the output as it comes, without keys. */
+    onOutput(text: string): void
+    /** Called once, after the last output, if the program got a `logPath`. */
+    onEnd(exitCode: number | null): void
+    /** Ends the program and its children. */
+    signal: AbortSignal
+  }
   /** Skips `onExec`. Only for a plugin's own fixed commands, never for what a model or a repo can shape. */
   trusted?: boolean
   /** Tells `onExec` taps that the policy has let this command out of the sandbox. */
@@ -62,7 +71,7 @@ export const execParams = z.object({
   unsandboxed: z.boolean().optional(),
   byHost: z.boolean().optional(),
 })
-true satisfies Same<z.output<typeof execParams>, Omit<ExecRequest, 'signal'>>
+true satisfies Same<z.output<typeof execParams>, Omit<ExecRequest, 'signal' | 'watch'>>
 
 export const execResult = z.object({
   exitCode: z.number().nullable(),

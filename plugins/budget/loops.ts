@@ -17,6 +17,7 @@ function watchRepeats(swarm: Swarm): (name: string) => string | undefined {
   const folder = join(swarm.paths.team, 'output', sep)
   const withoutLogNames = (text: string): string =>
     text
+      .replace(/^Started bg-\w+/, '')
       .split(folder)
       .map((part, index) => (index === 0 ? part : part.replace(/^\S+\.log/, '')))
       .join(folder)

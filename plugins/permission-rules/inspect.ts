@@ -1,5 +1,5 @@
-import { resolve } from 'node:path'
 import type { Inspection, MemberSpec, Swarm } from '../../core/index.js'
+import { otherFolder } from '../../lib/command-folder.js'
 import { containment } from '../../lib/services/containment.js'
 import { findDiscard } from './discards.js'
 import { readLine, type Line } from './shell/line.js'
@@ -8,6 +8,8 @@ import { findHazard } from './shell/searches.js'
 export const KEY = 'permission-rules'
 
 export interface InspectedLine extends Line {
+  /** Where it starts, if not in the member's own folder. */
+  folder?: string
   /** A denied file that one of its searches would read. */
   finds?: string
   /** Its first command that deletes or discards files. Only looked for where commands run unasked. */
@@ -24,11 +26,11 @@ export async function inspectLine(
   member: MemberSpec,
   isDenied?: (path: string) => boolean,
 ): Promise<Inspection> {
-  const { fs, env } = swarm.system
+  const { fs } = swarm.system
   const { command, cwd } = call.input
   const line: InspectedLine =
     typeof command === 'string'
-      ? readLine(command, fs, typeof cwd === 'string' ? resolve(member.cwd, cwd) : member.cwd, env.HOME)
+      ? readLineIn(swarm, command, member.cwd, otherFolder(swarm.system, member.cwd, cwd))
       : { parts: [], doubt: 'It names no command.' }
   if (swarm.use(containment)?.autoAllows(member)) line.discard = findDiscard(fs, String(command), line, member)
   for (const part of line.parts) {
@@ -44,6 +46,14 @@ export async function inspectLine(
     commands: line.parts.filter(({ argv }) => argv.length > 0).map(({ argv, text }) => ({ argv, text })),
     facts: { ...call.facts, [KEY]: line },
   }
+}
+
+/** A line that starts in another folder is judged as if it began with a `cd`. */
+function readLineIn({ system: { fs, env } }: Swarm, command: string, own: string, folder?: string): InspectedLine {
+  const line = readLine(command, fs, folder ?? own, env.HOME)
+  if (!folder) return line
+  const move = readLine(`cd ${/^[\w./@-]+$/.test(folder) ? folder : `'${folder.replaceAll("'", "'\\''")}'`}`, fs, own, env.HOME)
+  return { ...move, ...line, parts: [...move.parts, ...line.parts], folder }
 }
 
 /** Another agent's own search does not leave denied files out, as our Grep does. */

@@ -33,7 +33,7 @@ export function askByRule(rules: RuleSet, request: PermissionRequest): Verdict |
 export function askIfRuleMayMatch({ deny, ask, swarm }: RuleSet, request: PermissionRequest): Verdict | undefined {
   const open = lineOf(request)?.parts.filter(({ unknown }) => unknown.length > 0) ?? []
   if (open.length === 0) return undefined
-  const place = { cwd: request.cwd, home: swarm.system.env.HOME }
+  const place = { cwd: lineOf(request)?.folder ?? request.cwd, home: swarm.system.env.HOME }
   const rule = [...deny, ...ask].find(
     (each) =>
       applies(each, request) && each.kind === 'command' && open.some((part) => restrictsPart(each, part, place)),
@@ -78,9 +78,9 @@ export function allowedBy({ matchesPath }: RuleSet, given: Rule[], request: Perm
   return used.length > 0 && used.every(Boolean) ? [...new Set(used.map((rule) => rule?.text))].join(', ') : undefined
 }
 
-function matchesWhole(rule: Rule, { toolName, access, input }: PermissionRequest): boolean {
+function matchesWhole(rule: Rule, { toolName, access, input, facts }: PermissionRequest): boolean {
   if (rule.kind === 'command')
-    return toolName === 'Bash' && rule.line === String(input.command).trim() && input.cwd === undefined
+    return toolName === 'Bash' && rule.line === String(input.command).trim() && !lineOf({ facts })?.folder
   if (rule.kind === 'domain') {
     if (toolName !== rule.tool) return false
     const host = hostOf(toolName === 'Network' ? `http://${String(input.host)}` : String(input.url))
@@ -100,7 +100,7 @@ function restricts({ matchesPath, swarm }: RuleSet, rule: Rule, request: Permiss
   if (rule.kind === 'command')
     return (
       parts !== undefined &&
-      restrictsLine(rule, String(request.input.command), parts, { cwd: request.cwd, home: swarm.system.env.HOME })
+      restrictsLine(rule, String(request.input.command), parts, { cwd: lineOf(request)?.folder ?? request.cwd, home: swarm.system.env.HOME })
     )
   if (rule.kind === 'tool' && parts && (rule.tool === 'Read' || rule.tool === 'Edit'))
     return parts.some(({ harmless, names, searches, writes }) =>

@@ -2,6 +2,7 @@ import { relative } from 'node:path'
 import { isInside, type PermissionRequest, type Question, type Swarm } from '../../core/index.js'
 import { escapeGlob } from '../../lib/glob/index.js'
 import { findSecrets } from '../../lib/secrets/index.js'
+import { lineOf } from './inspect.js'
 import { uncovered } from './match.js'
 import { hostOf, parseRule, parseRules, type Rule } from './rule.js'
 import { movesWell } from './shell/kinds.js'
@@ -27,6 +28,8 @@ export async function offeredRules(
 /** The narrowest rules that cover a call. None, if they would cover more than it shows. */
 function narrowestRules(allowed: Rule[], request: PermissionRequest): string[] {
   const command = coreOf(allowed, request)
+  // A rule for a whole line holds only in the member's own folder.
+  if (!command && lineOf(request)?.folder) return []
   const rules = draftRules(command ? { ...request, input: { ...request.input, command } } : request)
   try {
     // They are also shown as rules to put in the config, so they must load there.
@@ -45,13 +48,13 @@ function coreOf(allowed: Rule[], request: PermissionRequest): string | undefined
   const rest = line.replace(/^cd [\w./@-]+ *&& */, '')
   const core = part.text.replace(/ +2>&1$/, '')
   const isAlone = rest.startsWith(part.text) && /^ *($|\|[^|])/.test(rest.slice(part.text.length))
-  return isAlone && !/[<>$`*]/.test(core) && (rest === line || movesWell(part)) ? core : undefined
+  return isAlone && !/[<>$`*]/.test(core) && ((rest === line && !lineOf(request)?.folder) || movesWell(part)) ? core : undefined
 }
 
 function draftRules(request: PermissionRequest): string[] {
   const { toolName, access, input, paths, roots } = request
   if (toolName === 'Bash')
-    return input.cwd === undefined ? [`${ruleNameOf(request)}(${String(input.command).trim()})`] : []
+    return [`${ruleNameOf(request)}(${String(input.command).trim()})`]
   if (toolName === 'WebFetch') return [`WebFetch(domain:${hostOf(String(input.url))})`]
   if (toolName === 'Network') return [`Network(domain:${String(input.host)})`]
   if (access === 'other') return [toolName]

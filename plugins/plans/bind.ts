@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import { isInside, resolvePath, type PermissionRequest, type System, type Verdict } from '../../core/index.js'
+import { otherFolder } from '../../lib/command-folder.js'
 import { compileGlob, escapeGlob } from '../../lib/glob/index.js'
 import type { ApprovedPlan } from './approved.js'
 
@@ -24,7 +25,7 @@ export function bind(
     plan.grants && mode !== 'plan' && mode !== 'readOnly'
       ? { behavior: 'allow', rule: `plan approved by ${plan.by}` }
       : undefined
-  if (toolName === 'Bash') return plan.commands.includes(String(input.command).trim()) ? grant : undefined
+  if (toolName === 'Bash') return plan.commands.includes(String(input.command).trim()) && !otherFolder(system, cwd, input.cwd) ? grant : undefined
   if (access !== 'edit' || plan.paths.length === 0) return undefined
 
   const stray =

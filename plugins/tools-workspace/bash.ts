@@ -1,5 +1,7 @@
 import * as z from 'zod'
-import type { Tool } from '../../core/index.js'
+import type { ExecResult, Swarm, Tool, ToolResult } from '../../core/index.js'
+import { otherFolder } from '../../lib/command-folder.js'
+import { endingOf, Job, type JobsOf } from './background-jobs.js'
 
 const DEFAULT_TIMEOUT_MS = 120_000
 const MAX_TIMEOUT_MS = 3_600_000
@@ -8,8 +10,9 @@ const START_MS = 1500
 
 const input = z.object({
   command: z.string().min(1).describe('A shell line, such as: npm test'),
+  cwd: z.string().optional(),
   timeout: z.number().positive().max(MAX_TIMEOUT_MS).optional().describe('Milliseconds. Default 120000'),
-  background: z.boolean().optional().describe('Only for servers and watchers: leaves it running, and writes to a log'),
+  background: z.boolean().optional().describe('For servers and long builds: leaves it running'),
   unsandboxed: z.boolean().optional().describe('Only after a sandbox blocked it: runs outside, if a person agrees'),
 })
 
@@ -23,7 +26,7 @@ const UNATTENDED = {
   CDPATH: '',
 }
 
-export const bashTool: Tool<z.infer<typeof input>> = {
+export const bashTool = ({ system }: Swarm, jobsOf: JobsOf): Tool<z.infer<typeof input>> => ({
   name: 'Bash',
   standsInFor: [
     'shell',
@@ -39,23 +42,47 @@ export const bashTool: Tool<z.infer<typeof input>> = {
   description:
     'Run a bash command. Each starts anew in your working directory, with no stdin. To read, search and edit files, prefer the other tools. Keep commands plain: one that is hard to judge waits for a person.',
   input,
-  side: 'runtime',
-  describe: ({ command }) => command,
-  async run({ command, timeout = DEFAULT_TIMEOUT_MS, background, unsandboxed }, { exec, signal }) {
-    const how = background ? { background, waitMs: START_MS } : { timeoutMs: timeout, signal }
-    const { exitCode, output, timedOut, logPath } = await exec({
-      argv: ['bash', '-c', command],
-      env: UNATTENDED,
-      unsandboxed,
-      ...how,
-    })
-    if (logPath) return `Started. It ends when you stop. Its output goes to ${logPath}`
-    if (exitCode === 0 && !timedOut) return output || '(no output)'
-    const ending = timedOut
-      ? `Timed out after ${timeout} ms, and was killed`
-      : exitCode === null
-        ? 'Killed by a signal'
-        : `Exit code ${exitCode}`
-    return { text: `${output}\n[${ending}]`.trimStart(), isError: true }
+  aliases: {
+    cmd: 'command',
+    workdir: 'cwd',
+    working_directory: 'cwd',
+    directory: 'cwd',
+    dir_path: 'cwd',
+    timeout_ms: 'timeout',
+    run_in_background: 'background',
+    is_background: 'background',
+    dangerouslyDisableSandbox: 'unsandboxed',
   },
+  side: 'runtime',
+  describe: ({ command, cwd }) => (cwd ? `# in ${JSON.stringify(cwd)}\n${command}` : command),
+  async run({ command, timeout, background, unsandboxed, ...given }, { exec, signal, member, asked }) {
+    const cwd = otherFolder(system, member.cwd, given.cwd)
+    if (cwd && !system.fs.statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
+      return { text: `There is no folder ${cwd}, so the command was not run.`, isError: true }
+    if (cwd && asked?.paths.length && !asked.paths.includes(cwd))
+      return { text: `A symbolic link in ${given.cwd} changed while the call waited, so it was not run.`, isError: true }
+    const request = { argv: ['bash', '-c', command], cwd, env: UNATTENDED, unsandboxed }
+    if (!background) {
+      const timeoutMs = timeout ?? DEFAULT_TIMEOUT_MS
+      return resultOf(await exec({ ...request, timeoutMs, signal }), timeoutMs)
+    }
+
+    const job = new Job(command)
+    // Until the call returns, the member has no id to stop it by.
+    signal.addEventListener('abort', job.stop)
+    const started = await exec({ ...request, background, waitMs: START_MS, watch: job.watch }).finally(() =>
+      signal.removeEventListener('abort', job.stop),
+    )
+    if (!started.logPath) return resultOf(started)
+    jobsOf(member).set(job.id, job)
+    job.logPath = started.logPath
+    const limit = timeout ? ' `timeout` does not apply in the background.' : ''
+    return `Started ${job.id}. You get mail when it ends. BashOutput reads it, waits for it or stops it.${limit} Its output goes to ${job.logPath}`
+  },
+})
+
+function resultOf({ exitCode, output, timedOut }: ExecResult, timeoutMs?: number): string | ToolResult {
+  if (exitCode === 0 && !timedOut) return output || '(no output)'
+  const ending = timedOut ? `Timed out after ${timeoutMs} ms, and was killed` : endingOf(exitCode)
+  return { text: `${output}\n[${ending}]`.trimStart(), isError: true }
 }

@@ -1,4 +1,7 @@
 import type { Plugin } from '../../core/index.js'
+import { keepJobs } from './background-jobs.js'
+import { tellOfJobs } from './background-notices.js'
+import { bashOutputTool } from './bash-output.js'
 import { bashTool } from './bash.js'
 import { inspectChange } from './change.js'
 import { describeChange } from './diff.js'
@@ -24,7 +27,10 @@ export const workspaceTools = (): Plugin => ({
     swarm.tools.add(editTool(swarm))
     swarm.tools.add(globTool(swarm))
     swarm.tools.add(grepTool(swarm))
-    swarm.tools.add(withHints(swarm, bashTool))
+    const jobsOf = keepJobs(swarm)
+    swarm.tools.add(withHints(swarm, bashTool(swarm, jobsOf)))
+    swarm.tools.add(bashOutputTool(jobsOf))
+    tellOfJobs(swarm)
     swarm.tools.add(webFetchTool(swarm.system))
     swarm.instructions.add(() => ACTING)
     addRepoInstructions(swarm)
