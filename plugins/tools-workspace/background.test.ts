@@ -75,7 +75,7 @@ test('rules judge a command in its folder', async () => {
   expect((await check('cat a', "it's")).behavior).toBe('allow')
   expect((await check('make lint', 'web')).behavior).toBe('allow')
   for (const command of ['ls', 'make lint']) expect((await check(command, '/etc')).behavior).toBe('ask')
-  expect(await check('touch config', '.git')).toMatchObject({ behavior: 'ask', rule: 'protected path' })
+  expect(await check('touch config', '.git')).toMatchObject({ behavior: 'ask', reason: expect.stringContaining('It may change') })
   expect((await check('rm -r a', 'web')).rules).toEqual([])
   expect((await check('rm -r a', '.')).rules).toEqual(['Bash(rm -r a)'])
   expect((await check('make docs', 'web')).rules).toEqual(['Bash(make docs)'])

@@ -54,13 +54,12 @@ export const bashTool = ({ system }: Swarm, jobsOf: JobsOf): Tool<z.infer<typeof
     dangerouslyDisableSandbox: 'unsandboxed',
   },
   side: 'runtime',
+  paths: ({ cwd }) => (cwd ? [cwd] : []),
   describe: ({ command, cwd }) => (cwd ? `# in ${JSON.stringify(cwd)}\n${command}` : command),
-  async run({ command, timeout, background, unsandboxed, ...given }, { exec, signal, member, asked }) {
+  async run({ command, timeout, background, unsandboxed, ...given }, { exec, signal, member }) {
     const cwd = otherFolder(system, member.cwd, given.cwd)
     if (cwd && !system.fs.statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
       return { text: `There is no folder ${cwd}, so the command was not run.`, isError: true }
-    if (cwd && asked?.paths.length && !asked.paths.includes(cwd))
-      return { text: `A symbolic link in ${given.cwd} changed while the call waited, so it was not run.`, isError: true }
     const request = { argv: ['bash', '-c', command], cwd, env: UNATTENDED, unsandboxed }
     if (!background) {
       const timeoutMs = timeout ?? DEFAULT_TIMEOUT_MS
