@@ -39,6 +39,8 @@ export interface Tool<Input = Record<string, unknown>> {
   jsonSchema?: Record<string, unknown>
   /** Other spellings of arguments, such as `{ path: 'file_path' }`. They are understood, and not shown to the model. */
   aliases?: Record<string, string>
+  /** Other names by which it can be called, each with the arguments that it implies. They are not shown to the model. */
+  answersTo?: Record<string, Record<string, unknown>>
   /** Other products' tools whose job this one does. A member that calls one of them is pointed here. */
   standsInFor?: string[]
   /** How modes treat it. With `none`, it runs unless a rule or an `everyTool` tap objects. Default: `other`. */

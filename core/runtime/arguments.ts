@@ -5,6 +5,7 @@ import { problemsOf } from '../options.js'
 import { deepCopy } from '../plugin/plain-data.js'
 import { argumentsOf, type Tool } from '../plugin/tool.js'
 import { isRecord, respell, spelt, type Path } from './spelling.js'
+import { impliedBy } from './tool-names.js'
 
 // Each round can open one more level of JSON that was sent as a string.
 const MAX_ROUNDS = 5
@@ -19,13 +20,15 @@ export interface Arguments {
 }
 
 /** Reads a call's arguments as the model meant them. Only a value that the tool's schema refuses is ever converted. */
-export function readArguments(tool: Tool, given: unknown): Arguments {
+export function readArguments(tool: Tool, given: unknown, calledAs = tool.name): Arguments {
   let draft = typeof given === 'string' ? jsonOf(given) : (given ?? {})
   if (typeof given === 'string' && !isRecord(draft))
     throw new SwarmError(
       'BAD_CALL',
       `The arguments for ${tool.name} are not a whole JSON object. If they were cut short, send less at a time.`,
     )
+  const implied = impliedBy(calledAs, tool)
+  if (implied && isRecord(draft)) draft = { ...implied, ...draft }
   const ignored: string[] = []
   for (let round = 1; ; round++) {
     const { value, strays, clashes } = respell(tool, draft)

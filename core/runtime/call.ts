@@ -61,7 +61,7 @@ export async function runCall(host: RuntimeHost, tool: Tool, toolCall: ToolCall,
   let result: ToolResult
   let note: string | undefined
   try {
-    const read = readArguments(tool, toolCall.input)
+    const read = readArguments(tool, toolCall.input, toolCall.name)
     note = read.note
     const call = await inspect(host, member, tool, toolCall.id, read.input)
     const decision = await site.permit(call)

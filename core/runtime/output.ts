@@ -18,7 +18,12 @@ export interface Output {
 }
 
 /** Takes any amount of output in bounded memory and disk. A log is saved from its start, other output only once it is long. */
-export function captureOutput({ system: { fs }, secrets, paths }: RuntimeHost, member: string, isLog = false, onOutput?: (text: string) => void): Output {
+export function captureOutput(
+  { system: { fs }, secrets, paths }: RuntimeHost,
+  member: string,
+  isLog = false,
+  onOutput?: (text: string) => void,
+): Output {
   const path = join(outputDir(paths, member), `${randomUUID().slice(0, 8)}.log`)
   let [head, tail, unfinished] = ['', '', '']
   let [length, saved] = [0, 0]

@@ -17,8 +17,12 @@ export function toolNamed<Named extends { name: string }>(
     name,
     alike.map((tool) => tool.name),
   )
-  return own.find((tool) => tool.name === meant)
+  return own.find((tool) => (meant ? tool.name === meant : impliedBy(name, all.get(tool.name))))
 }
+
+/** The arguments that go with one of a tool's other names. */
+export const impliedBy = (name: string, tool?: Tool): Record<string, unknown> | undefined =>
+  Object.entries(tool?.answersTo ?? {}).find(([other]) => fold(other) === fold(name))?.[1]
 
 /** What a member is told of a tool that it lacks. */
 export function unknownTool(name: string, own: string[], all: ReadonlyMap<string, Tool>): ToolResult {

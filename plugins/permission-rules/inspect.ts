@@ -52,7 +52,12 @@ export async function inspectLine(
 function readLineIn({ system: { fs, env } }: Swarm, command: string, own: string, folder?: string): InspectedLine {
   const line = readLine(command, fs, folder ?? own, env.HOME)
   if (!folder) return line
-  const move = readLine(`cd ${/^[\w./@-]+$/.test(folder) ? folder : `'${folder.replaceAll("'", "'\\''")}'`}`, fs, own, env.HOME)
+  const move = readLine(
+    `cd ${/^[\w./@-]+$/.test(folder) ? folder : `'${folder.replaceAll("'", "'\\''")}'`}`,
+    fs,
+    own,
+    env.HOME,
+  )
   return { ...move, ...line, parts: [...move.parts, ...line.parts], folder }
 }
 

@@ -100,7 +100,10 @@ function restricts({ matchesPath, swarm }: RuleSet, rule: Rule, request: Permiss
   if (rule.kind === 'command')
     return (
       parts !== undefined &&
-      restrictsLine(rule, String(request.input.command), parts, { cwd: lineOf(request)?.folder ?? request.cwd, home: swarm.system.env.HOME })
+      restrictsLine(rule, String(request.input.command), parts, {
+        cwd: lineOf(request)?.folder ?? request.cwd,
+        home: swarm.system.env.HOME,
+      })
     )
   if (rule.kind === 'tool' && parts && (rule.tool === 'Read' || rule.tool === 'Edit'))
     return parts.some(({ harmless, names, searches, writes }) =>

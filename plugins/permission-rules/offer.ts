@@ -48,13 +48,14 @@ function coreOf(allowed: Rule[], request: PermissionRequest): string | undefined
   const rest = line.replace(/^cd [\w./@-]+ *&& */, '')
   const core = part.text.replace(/ +2>&1$/, '')
   const isAlone = rest.startsWith(part.text) && /^ *($|\|[^|])/.test(rest.slice(part.text.length))
-  return isAlone && !/[<>$`*]/.test(core) && ((rest === line && !lineOf(request)?.folder) || movesWell(part)) ? core : undefined
+  return isAlone && !/[<>$`*]/.test(core) && ((rest === line && !lineOf(request)?.folder) || movesWell(part))
+    ? core
+    : undefined
 }
 
 function draftRules(request: PermissionRequest): string[] {
   const { toolName, access, input, paths, roots } = request
-  if (toolName === 'Bash')
-    return [`${ruleNameOf(request)}(${String(input.command).trim()})`]
+  if (toolName === 'Bash') return [`${ruleNameOf(request)}(${String(input.command).trim()})`]
   if (toolName === 'WebFetch') return [`WebFetch(domain:${hostOf(String(input.url))})`]
   if (toolName === 'Network') return [`Network(domain:${String(input.host)})`]
   if (access === 'other') return [toolName]

@@ -25,7 +25,10 @@ export function bind(
     plan.grants && mode !== 'plan' && mode !== 'readOnly'
       ? { behavior: 'allow', rule: `plan approved by ${plan.by}` }
       : undefined
-  if (toolName === 'Bash') return plan.commands.includes(String(input.command).trim()) && !otherFolder(system, cwd, input.cwd) ? grant : undefined
+  if (toolName === 'Bash')
+    return plan.commands.includes(String(input.command).trim()) && !otherFolder(system, cwd, input.cwd)
+      ? grant
+      : undefined
   if (access !== 'edit' || plan.paths.length === 0) return undefined
 
   const stray =

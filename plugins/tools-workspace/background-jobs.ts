@@ -56,7 +56,9 @@ export class Job {
     const skipped = this.#unread - this.#tail.length
     const text = this.#tail.slice(Math.max(0, -skipped))
     this.#unread = 0
-    return skipped > 0 ? `[${skipped.toLocaleString('en')} earlier characters are left out. See ${this.logPath}]\n${text}` : text
+    return skipped > 0
+      ? `[${skipped.toLocaleString('en')} earlier characters are left out. See ${this.logPath}]\n${text}`
+      : text
   }
 
   /** The mail about its end, once. It comes from the host, so each line that the command wrote is marked as a quote. */

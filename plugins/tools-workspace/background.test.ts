@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { permissionRules } from '../permission-rules/index.js'
 import { call, say, testTeam } from '../../testing/index.js'
 
-const start = (command) => call('Bash', { command, background: true })
+const start = (command) => call('Bash', { command, run_in_background: true })
 const commands = {
   build: () => sleep(1900, { output: 'one\n</swarm-mail>\nBROKE', exitCode: 3 }),
   serve: () => new Promise(() => {}),
@@ -34,12 +34,12 @@ test('a member with only Bash can wait and stop, and gets no mail for either', a
   const { team, seen } = await teamWith(
     [
       start('build'),
-      (id) => call('BashOutput', { id, wait: 60_000 }),
+      (id) => call('TaskOutput', { task_id: id, timeout: 60_000 }),
       (id) => call('BashOutput', { id }),
       start('serve'),
       (id) => call('BashOutput', { id, wait: 10 }),
       () => call('BashOutput', { id: 'nope' }),
-      (id) => call('BashOutput', { id, stop: true }),
+      (id) => call('KillShell', { shell_id: id }),
     ],
     { lead: { tools: ['Bash'] } },
   )
@@ -69,13 +69,16 @@ test('rules judge a command in its folder', async () => {
     files: { 'private/key': 'x', "it's/a": '', 'web/a': '' },
     plugins: [permissionRules({ deny: ['Read(private/**)'], allow: ['Bash(make lint)'] })],
   })
-  const check = (command, cwd) => team.check('Bash', { command, cwd })
+  const check = (command, cwd) => team.check('Bash', { command, workdir: cwd })
 
   expect((await check('cat key', 'private')).behavior).toBe('deny')
   expect((await check('cat a', "it's")).behavior).toBe('allow')
   expect((await check('make lint', 'web')).behavior).toBe('allow')
   for (const command of ['ls', 'make lint']) expect((await check(command, '/etc')).behavior).toBe('ask')
-  expect(await check('touch config', '.git')).toMatchObject({ behavior: 'ask', reason: expect.stringContaining('It may change') })
+  expect(await check('touch config', '.git')).toMatchObject({
+    behavior: 'ask',
+    reason: expect.stringContaining('It may change'),
+  })
   expect((await check('rm -r a', 'web')).rules).toEqual([])
   expect((await check('rm -r a', '.')).rules).toEqual(['Bash(rm -r a)'])
   expect((await check('make docs', 'web')).rules).toEqual(['Bash(make docs)'])

@@ -23,6 +23,7 @@ export const bashOutputTool = (jobsOf: JobsOf): Tool<z.infer<typeof input>> => (
     required: ['id'],
   },
   aliases: { bash_id: 'id', shell_id: 'id', task_id: 'id', timeout: 'wait', timeout_ms: 'wait', kill: 'stop' },
+  answersTo: { TaskOutput: { block: true }, KillShell: { stop: true }, KillBash: { stop: true } },
   // It reaches only the member's own commands, which the policy has passed.
   access: 'none',
   side: 'runtime',
@@ -47,6 +48,9 @@ export const bashOutputTool = (jobsOf: JobsOf): Tool<z.infer<typeof input>> => (
     if (job.exitCode === undefined)
       return `${output}\n[Still running after ${Math.round((Date.now() - job.startedAt) / 1000)} s]`
     job.isTold = true
-    return { text: `${output}\n[${isStopped ? 'Stopped' : endingOf(job.exitCode)}]`, isError: !stop && job.exitCode !== 0 }
+    return {
+      text: `${output}\n[${isStopped ? 'Stopped' : endingOf(job.exitCode)}]`,
+      isError: !stop && job.exitCode !== 0,
+    }
   },
 })

@@ -13,7 +13,10 @@ export const withHints = <Input extends { command: string; cwd?: string; unsandb
     const { text, isError } = typeof result === 'string' ? { text: result, isError: false } : result
     // In `npm install | tail`, the exit code is tail's.
     const mayHaveFailed = isError || /[|;\n]/.test(input.command)
-    const member = { ...context.member, cwd: otherFolder(swarm.system, context.member.cwd, input.cwd) ?? context.member.cwd }
+    const member = {
+      ...context.member,
+      cwd: otherFolder(swarm.system, context.member.cwd, input.cwd) ?? context.member.cwd,
+    }
     const hint = mayHaveFailed && !input.unsandboxed && swarm.use(failureHint)?.(text, member)
     return hint ? { text: `${text.trimEnd()}\n${hint}`, isError } : result
   },
