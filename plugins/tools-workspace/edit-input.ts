@@ -4,18 +4,13 @@ import { filePath } from './file.js'
 
 const MAX_EDITS = 100
 
-const SPELLINGS = {
-  old_string: ['oldString', 'old_str', 'oldText', 'old_text'],
-  new_string: ['newString', 'new_str', 'newText', 'new_text'],
-  replace_all: ['replaceAll'],
-}
-const textAliases = new Map(Object.entries(SPELLINGS).flatMap(([name, others]) => others.map((other) => [other, name])))
-
 export const editAliases = {
-  ...Object.fromEntries(textAliases),
   path: 'file_path',
-  filePath: 'file_path',
   file: 'file_path',
+  old_str: 'old_string',
+  old_text: 'old_string',
+  new_str: 'new_string',
+  new_text: 'new_string',
 }
 
 const fields = { old_string: z.string(), new_string: z.string(), replace_all: z.boolean().optional() }
@@ -34,7 +29,7 @@ const sent = z.object({
   old_string: fields.old_string.optional(),
   new_string: fields.new_string.optional(),
   replace_all: fields.replace_all,
-  edits: z.array(z.preprocess(respell, oneEdit)).optional(),
+  edits: z.array(z.preprocess(withoutLabel, oneEdit)).optional(),
 })
 
 export const editInput: z.ZodType<EditInput> = sent.transform(({ file_path, edits = [], ...own }, context) => {
@@ -77,15 +72,8 @@ const joined = (edits: Edit[]): Edit => ({
 const sameTexts = (one: Edit, other: Partial<Edit>): boolean =>
   one.old_string === other.old_string && one.new_string === other.new_string
 
-/** An entry of `edits` is understood as the call's own arguments are. Two spellings of one name are left to be refused. */
-function respell(entry: unknown): unknown {
-  if (typeof entry !== 'object' || !entry) return entry
-  const edit = new Map<string, unknown>(Object.entries(entry))
-  for (const [other, name] of textAliases)
-    if (edit.has(other) && !edit.has(name)) edit.set(name, edit.get(other)).delete(other)
-  edit.delete('description')
-  const flag = edit.get('replace_all')
-  if (flag === null) edit.delete('replace_all')
-  if (typeof flag === 'string') edit.set('replace_all', z.stringbool().safeParse(flag).data ?? flag)
-  return Object.fromEntries(edit)
+function withoutLabel(entry: unknown): unknown {
+  if (typeof entry !== 'object' || !entry || !('description' in entry)) return entry
+  const { description: _, ...edit } = entry
+  return edit
 }

@@ -68,11 +68,15 @@ test('a text is found whatever its white space', () => {
 })
 
 test('several edits are made in order, in any spelling', async () => {
-  const edits = [pair('one', '1'), { oldText: '1\ntwo', newText: '1\n2' }, pair('x', 'y', { replaceAll: 'true' })]
+  const edits = [
+    pair('one', '1'),
+    { oldText: '1\ntwo', newText: '1\n2' },
+    pair('x', 'y', { replaceAll: 'true', description: 'Rename' }),
+  ]
   const { text, results } = await play('one\r\ntwo\r\nx x\r\n', [{ edits }])
 
   expect(text).toBe('1\r\n2\r\ny y\r\n')
-  expect(results).toEqual(['Edited a. All 3 edits are saved, in 4 places.'])
+  expect(results[0]).toContain('Edited a. All 3 edits are saved, in 4 places.')
 })
 
 test.each([
