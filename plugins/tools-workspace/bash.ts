@@ -53,7 +53,6 @@ export const bashTool = ({ system }: Swarm, jobsOf: JobsOf): Tool<z.infer<typeof
     is_background: 'background',
     dangerouslyDisableSandbox: 'unsandboxed',
   },
-  standsInFor: ['shell', 'shell_command', 'exec_command', 'run_shell_command', 'run_terminal_cmd', 'execute_command'],
   side: 'runtime',
   paths: ({ cwd }) => (cwd ? [cwd] : []),
   describe: ({ command, cwd }) => (cwd ? `# in ${JSON.stringify(cwd)}\n${command}` : command),
