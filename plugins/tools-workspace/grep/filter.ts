@@ -49,11 +49,12 @@ export function createFilter({ glob, exclude, type }: GrepInput, top: string, cw
 
 const ITEM = /(?:\\.|\{[^}]*\}|\[[^\]]*\]|[^\s,])+/g
 
-/** Models put several globs in one string. A name may hold a space or a comma too, so each part must look like a glob. */
+/** Models put several globs in one string. A name may hold a space or a comma too, so the whole counts as well. */
 function listOf(globs: string | string[] = []): string[] {
   return [globs].flat().flatMap((text) => {
     const parts = text.match(ITEM) ?? []
     const isList = parts.every((part, index) => /[*.]|\/$|^[A-Z]\w+file$/.test(part) || parts[index || 1]?.[0] === '!')
-    return isList ? parts : [text]
+    if (parts.length < 2) return parts
+    return isList || !/\s/.test(text) ? [...parts, text] : [text]
   })
 }

@@ -92,6 +92,21 @@ test('globs are taken in the forms that models write', async () => {
   expect(results).toEqual(cases.map(([, names]) => names.replaceAll('|', '\n')))
 })
 
+test('other spellings, and numbers and flags in strings, are taken', async () => {
+  const files = { 'a.md': 'one\nHIT\ntwo', 'v1.0 notes/b.md': 'hit', LICENSE: 'hit' }
+  const inputs = [
+    { case_insensitive: 'true', context: '1', include: 'a.md', '-n': true },
+    { glob: 'v1.0 notes/*', limit: '5' },
+    { glob: 'README,LICENSE' },
+  ]
+
+  expect(await grep({ files }, ...inputs)).toEqual([
+    'a.md-1-one\na.md:2:HIT\na.md-3-two',
+    'v1.0 notes/b.md:1:hit',
+    'LICENSE:1:hit',
+  ])
+})
+
 test('output is paged, and a count is whole', async () => {
   const files = { a: '\ufeffhit\r\n'.padEnd(6 + 5 * 299, 'hit\r\n') }
   const pages = [
