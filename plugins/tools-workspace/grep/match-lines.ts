@@ -3,6 +3,8 @@ import { setImmediate } from 'node:timers/promises'
 import { createContext, Script } from 'node:vm'
 
 const LIMIT_MS = 1000
+// A large file gets longer, since even a plain word takes time to count in it.
+const CHARS_PER_MS = 5000
 
 export type Text = [path: string, text: string]
 
@@ -49,8 +51,9 @@ export async function matchLines(query: Query, texts: Text[]): Promise<Matches |
       if (found.count > 0) matches.set(path, found)
     }
   }
+  const chars = texts.reduce((sum, [, text]) => sum + text.length, 0)
   try {
-    timed.script.runInContext(timed.context, { timeout: LIMIT_MS })
+    timed.script.runInContext(timed.context, { timeout: LIMIT_MS + Math.floor(chars / CHARS_PER_MS) })
     return matches
   } catch {
     return undefined
@@ -78,7 +81,8 @@ function find(query: Query, text: string): Found {
 }
 
 function* withinLines({ regex, onlyMatching }: Query, lines: string[]): Generator<Hit[]> {
-  for (const [index, line] of lines.entries()) {
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index] ?? ''
     if (line.search(regex) < 0) continue
     if (!onlyMatching) yield [[index, line]]
     else for (const [part] of line.matchAll(regex)) if (part) yield [[index, part]]
