@@ -80,12 +80,18 @@ test('what is denied, asked about or outside the workspace is left out', async (
 
 test("a folder's file comes once, apart from the result, before the next step", async () => {
   const files = { 'a/AGENTS.md': 'RULE_A', 'a/b/CLAUDE.md': 'RULE_B', 'a/b/x': 'plain', 'c/AGENTS.md': 'RULE_C' }
-  const more = { 'd/AGENTS.md': 'RULE_D', 'node_modules/e/AGENTS.md': 'RULE_E', 'node_modules/e/x': 'x' }
+  const more = {
+    'f/AGENTS.md': 'RULE_F',
+    'd/AGENTS.md': 'RULE_D',
+    'node_modules/e/AGENTS.md': 'RULE_E',
+    'node_modules/e/x': 'x',
+  }
   const script = [
     read('a/b/x'),
     call('Write', { file_path: 'a/new/y', content: 'y' }),
     call('Bash', { command: 'cd c && ls' }),
     read('node_modules/e/x'),
+    call('Bash', { command: 'ls', workdir: 'f' }),
     call('Bash', { command: 'cd nowhere/d/..' }),
   ]
 
@@ -93,7 +99,7 @@ test("a folder's file comes once, apart from the result, before the next step", 
 
   expect(team.model.results('lead')[0]).toBe('plain')
   expect([count('RULE_A', 0), count('RULE_A', 1), count('RULE_B', 1)]).toEqual([0, 1, 1])
-  expect([...'ABCDE'].map((letter) => count(`RULE_${letter}`))).toEqual([1, 1, 1, 0, 0])
+  expect([...'ABCDEF'].map((letter) => count(`RULE_${letter}`))).toEqual([1, 1, 1, 0, 0, 1])
   expect(new Set(requests.map(({ instructions }) => instructions)).size).toBe(1)
 })
 
