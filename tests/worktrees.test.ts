@@ -178,3 +178,30 @@ test('work on a task that the lead takes away is kept, and does not land', async
       .toSorted(),
   ).toEqual(['early', 'late'])
 })
+
+test('a landing lists its files and its check, and a reviewer reads it unasked', async () => {
+  const diff = 'git diff refs/swarm/base/crew swarm/crew/all'
+  const project = await inRepo({
+    members: [builder('ann', { mode: 'bypassPermissions' }), { name: 'rev', mode: 'readOnly' }],
+    scripts: {
+      lead: [
+        call('TaskCreate', { subject: 'Build', owner: 'ann', verify: 'test -f f40' }),
+        call('TaskCreate', { subject: 'Review', owner: 'rev', blockedBy: [1] }),
+      ],
+      ann: [
+        call('Bash', { command: `touch ${Array.from({ length: 31 }, (_, n) => `f${n + 10}`).join(' ')}` }),
+        complete('1'),
+        write('a.txt', 'late\n'),
+        say('Built.'),
+      ],
+      rev: [call('Bash', { command: diff }), complete('2')],
+    },
+  })
+
+  expect(await project.up('Go')).toMatchObject({ status: 'done' })
+
+  expect(project.model.told('ann')).toMatch(/f10 \(new\), .* and 1 more\nThe check passed: test -f f40/)
+  expect(project.model.told('lead')).toContain(`Built.\n[Landed on swarm/crew/all: a.txt\nNo check ran.]`)
+  expect(JSON.stringify(project.model.requests('rev')[0])).toContain(diff)
+  expect(project.model.told('rev')).toContain('diff --git a/f10')
+})

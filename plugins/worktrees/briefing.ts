@@ -6,16 +6,13 @@ const MAX_FILES = 30
 const MAX_PATH_CHARS = 200
 
 /** The diff needs no folder but the member's own and only reads, so every mode runs it unasked. */
-export function instructions(
-  { worktreePath, node, mode }: MemberSpec,
-  { folder, branch, base, projectIn }: Places,
-): string {
+export function instructions({ worktreePath, node }: MemberSpec, { folder, branch, base, projectIn }: Places): string {
   const lines = [
     '# Worktrees',
     node
       ? `You run on another machine, and can't read other members' worktrees. Their work lands on the branch ${branch(ALL)}.`
       : `Members with a worktree work in ${folder}/NAME, which you may read. Their work lands on the branch ${branch(ALL)}, whose checkout, for reading and testing only, is ${projectIn(ALL)}. It reaches the project's own folder only when the user merges it.`,
-    !node && (!worktreePath || mode === 'readOnly') && `To see what has landed: \`git diff ${base} ${branch(ALL)}\``,
+    !node && `To see what has landed: \`git diff ${base} ${branch(ALL)}\``,
     worktreePath &&
       'Change only your own worktree. Your work is committed and landed for you when you complete a task, or, if you hold none, when you send mail or end your turn. Every file that git does not ignore lands, so delete scratch files first. Landed work is merged in for you. Do not commit, merge or switch branches.',
   ]

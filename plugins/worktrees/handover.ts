@@ -1,4 +1,4 @@
-import { LEAD, messageOf, SwarmError, USER, type MemberSpec, type Message, type Swarm } from '../../core/index.js'
+import { LEAD, messageOf, SwarmError, USER, type MemberSpec, type Swarm } from '../../core/index.js'
 import { checkNote } from '../../lib/must-pass.js'
 import { tasksService, type TaskRef } from '../../lib/services/tasks.js'
 import { listLanded } from './briefing.js'
@@ -67,10 +67,10 @@ export function tapHandovers(swarm: Swarm, landing: Landing, gate: Gate, places:
   const notLanded = (text: string, name: string): string =>
     `${text}\n[The changes of ${name} have not landed. They are in ${places.worktree(name)}.]`
 
-  function withLanded(message: Message): Message | undefined {
-    const note = unreported.get(message.from)
-    unreported.delete(message.from)
-    return note ? { ...message, text: `${message.text}\n${note}` } : undefined
+  function withLanded<Mail extends { text: string }>(mail: Mail, name: string): Mail {
+    const note = unreported.get(name)
+    unreported.delete(name)
+    return note ? { ...mail, text: `${mail.text}\n${note}` } : mail
   }
 
   const update = (member: MemberSpec): Promise<string | undefined> =>
@@ -88,11 +88,11 @@ export function tapHandovers(swarm: Swarm, landing: Landing, gate: Gate, places:
     if (message.from === USER) return undefined
     // The end of the turn has just put this work to the policy. A second try would ask a person twice, or judge
     // what `verify` left, whose denial would cost the report.
-    if (message.type === 'report' && gate.covers(message.from)) return withLanded(message)
+    if (message.type === 'report' && gate.covers(message.from)) return undefined
     const failure = await landLoose(swarm.members.get(message.from).spec)
     if (failure && !failure.isFinal)
       throw new Error(`The mail was not sent, since your changes could not land. ${failure.why}`)
-    return failure ? { ...message, text: notLanded(message.text, message.from) } : withLanded(message)
+    return failure ? { ...message, text: notLanded(message.text, message.from) } : withLanded(message, message.from)
   })
   swarm.hooks.onTurnEnd.tap(NAME, async (end, member) => {
     if (member.node && member.worktreePath) await landing.save(member.name)
@@ -100,7 +100,7 @@ export function tapHandovers(swarm: Swarm, landing: Landing, gate: Gate, places:
     const failure = await landLoose(member)
     taken.delete(member.name)
     if (!failure && !isBusy) turns.close(member.name)
-    if (!failure) return undefined
+    if (!failure) return end.report && { ...end, report: withLanded(end.report, member.name) }
     if (failure.isFinal)
       return { ...end, report: end.report && { ...end.report, text: notLanded(end.report.text, member.name) } }
     await swarm.send({
