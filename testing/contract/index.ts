@@ -35,6 +35,7 @@ const NAMES = {
   settings: 'a member has its spec, key, environment and tool limits, and its commands have no key',
   stop: 'an interrupt ends a turn, and a stop ends a command that ignores SIGTERM',
   resume: 'after kill -9 of the host nothing is left, lost or run twice',
+  background: 'a background command can be stopped, and its end wakes its member',
   sandbox: 'the sandbox contains commands, and asks before a connection',
 }
 

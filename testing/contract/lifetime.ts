@@ -64,3 +64,23 @@ export async function resume(stage: Stage): Promise<void> {
     [false],
   )
 }
+
+export async function background(stage: Stage): Promise<void> {
+  const start = (command: string): string => `t.call('Bash', ${JSON.stringify({ command, background: true })})`
+  await stage.configure({
+    plugins: ALLOW,
+    members: `{ name: 'ann', prompt: 'Build', tools: ['Bash'], model: t.scriptedModel({ ann: [
+      ${start(LINGER)},
+      ({ results }) => t.call('BashOutput', { id: /bg-\\w+/.exec(JSON.stringify(results))[0], stop: true }),
+      ${start('sleep 3; echo BROKE $((6 * 7)); exit 3')},
+      t.say('Waiting'),
+      ({ told }) => t.say(told),
+    ] }) }`,
+  })
+  const host = stage.up('--stay')
+
+  const told = await host.until('the notice', () => host.reports('ann').find((text) => text.includes('BROKE 42')))
+  assert.deepEqual(told.match(/has ended\. [\w ]+/g), ['has ended. Exit code 3'])
+  assert.equal(isAlive(await commandPid(stage, host, 0)), false, 'The stopped command still runs.')
+  await stage.swarm('down')
+}

@@ -1,11 +1,11 @@
 import type { ContractOptions } from './index.js'
-import { resume, stop } from './lifetime.js'
+import { background, resume, stop } from './lifetime.js'
 import { mail } from './mail.js'
 import { approvals, hooks } from './policy.js'
 import { createStage } from './stage.js'
 import { sandbox, settings } from './surroundings.js'
 
-const cases = { mail, hooks, approvals, settings, stop, resume, sandbox }
+const cases = { mail, hooks, approvals, settings, stop, background, resume, sandbox }
 
 export async function runCase(key: keyof typeof cases, options: ContractOptions): Promise<void> {
   const cleanUps: (() => unknown)[] = []
