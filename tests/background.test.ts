@@ -15,7 +15,9 @@ test('in the sandbox, a background command runs in its folder, and its end or it
       lead: [
         start('while true; do echo tick >> ticks; sleep 0.1; done', { workdir: 'web' }),
         ({ results }) => call('KillShell', { shell_id: /bg-\w+/.exec(JSON.stringify(results))[0] }),
-        start('a=$(wc -l < ticks); sleep 2; echo "in ${PWD##*/}, $(($(wc -l < ticks) - a)) more"; exit 3', { cwd: 'web' }),
+        start('a=$(wc -l < ticks); sleep 2; echo "in ${PWD##*/}, $(($(wc -l < ticks) - a)) more"; exit 3', {
+          cwd: 'web',
+        }),
         say('Waiting.'),
         heard,
       ],
