@@ -1,4 +1,5 @@
 import type { MemberSpec, Mode } from '../../core/index.js'
+import { containment } from '../../lib/services/containment.js'
 import { listWithin, standing } from '../../lib/services/standing.js'
 import { isUsedBy } from './always.js'
 import type { Policy } from './judge.js'
@@ -7,13 +8,17 @@ import type { Rule } from './rule.js'
 const MAX_ALLOWED_BYTES = 400
 const MAX_HELD_BYTES = 120
 
-const MEANINGS: Record<Mode, string> = {
-  plan: 'you may read and search, and every change is refused.',
-  readOnly:
-    'you may read in the workspace, with commands too. Edits are refused, as are other commands unless allowed here.',
-  default: 'reading in the workspace runs unasked, with commands too. Edits and other commands need approval.',
-  acceptEdits: 'edits in your workspace, and commands that only read there, run unasked. Others need approval.',
-  bypassPermissions: 'calls run unasked, unless a rule or a protected path stops them.',
+const READING = 'Commands that only read there run unasked.'
+/** `commands` is left unsaid where the sandbox allows them. */
+const MEANINGS: Record<Mode, { meaning: string; commands?: string }> = {
+  plan: { meaning: 'you may read and search, and every change is refused.' },
+  readOnly: {
+    meaning: 'you may read your workspace, and edits are refused.',
+    commands: `${READING} Others are refused, unless allowed below.`,
+  },
+  default: { meaning: `you may read your workspace, and edits need approval. ${READING} Others need approval.` },
+  acceptEdits: { meaning: 'you may read and edit your workspace.', commands: `${READING} Others need approval.` },
+  bypassPermissions: { meaning: 'calls run unasked, unless a rule or a protected path stops them.' },
 }
 
 const isCommand = ({ kind }: Rule): boolean => kind === 'command'
@@ -34,7 +39,11 @@ export function tellPolicy(policy: Policy): void {
     return rules.toSorted((a, b) => Number(isCommand(b)) - Number(isCommand(a)))
   }
 
-  facts?.add('mode', (_, mode) => `Your mode is ${mode}: ${MEANINGS[mode]}`)
+  facts?.add('mode', (member, mode) => {
+    const { meaning, commands } = MEANINGS[mode]
+    const isLeftToSandbox = swarm.use(containment)?.autoAllows(member)
+    return `Your mode is ${mode}: ${meaning}${commands && !isLeftToSandbox ? ` ${commands}` : ''}`
+  })
   facts?.add('allow', (member, mode) => line('Allowed unasked', allowedIn(mode), member, MAX_ALLOWED_BYTES))
   // Rules on paths stay unsaid: they would point at the files that they hide.
   facts?.add('ask', (member) => line('Always asked', policy.ask.filter(isCommand), member, MAX_HELD_BYTES))

@@ -2,6 +2,7 @@ import { LEAD, type MemberSpec, type Mode, type Swarm } from '../../core/index.j
 import type { Fact } from '../../lib/services/standing.js'
 
 export const MAX_LISTED = 40
+const MAX_NAMED = 8
 const MAX_GOAL_BYTES = 800
 const SYSTEM = `${process.platform === 'darwin' ? 'macOS' : process.platform} ${process.arch}`
 
@@ -35,7 +36,12 @@ export function ownFacts(swarm: Swarm): Record<'first' | 'last', [string, Fact][
       const key = modeAndPlace(spec, mode)
       groups.set(key, [...(groups.get(key) ?? []), name])
     }
-    return `Modes: ${[...groups].map(([key, names]) => `${names.join(', ')} (${key})`).join('; ')}.`
+    const largestLast = [...groups].toSorted(([, a], [, b]) => a.length - b.length)
+    const parts = largestLast.map(([key, names], index) => {
+      const isRest = index === groups.size - 1 && names.length > MAX_NAMED
+      return `${isRest ? 'the other members listed' : names.join(', ')} (${key})`
+    })
+    return `Modes: ${parts.join('; ')}.`
   }
 
   return {

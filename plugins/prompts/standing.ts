@@ -4,7 +4,7 @@ import { standing, type Fact } from '../../lib/services/standing.js'
 import { ownFacts, today } from './facts.js'
 
 const NAME = 'prompts'
-const HEADING = '# Where you stand\nA later notice from the host overrides this.'
+const HEADING = '# Where you stand (notices tell of changes)'
 
 const texts = z.record(z.string(), z.string())
 /** `briefed` is what a member's instructions say, by topic. `told` is there once notices have changed that. */

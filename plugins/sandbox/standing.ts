@@ -9,7 +9,7 @@ export function tellSandbox(swarm: Swarm, box: Containment, hosts: string[]): vo
   const facts = swarm.use(standing)
   facts?.add('sandbox', (member, mode) =>
     box.autoAllows(member) && mode !== 'default' && mode !== 'plan'
-      ? 'The sandbox allows your commands unasked, such as builds and tests.'
+      ? 'Commands run unasked in the sandbox.'
       : undefined,
   )
   facts?.add('hosts', (member) =>

@@ -36,8 +36,7 @@ function addMemberTools(swarm: Swarm): void {
 
   swarm.tools.add({
     name: 'RequestShutdown',
-    description:
-      'Leave the team for good. Being idle costs nothing, so use this only if you were told to, and after you have reported.',
+    description: 'Leave the team for good: only if told to, and after you have reported.',
     access: 'none',
     for: ({ isLead }) => !isLead,
     input: z.object({ reason: z.string().max(10_000).optional() }),
