@@ -8,7 +8,7 @@ import type { Rule } from './rule.js'
 const MAX_ALLOWED_BYTES = 400
 const MAX_HELD_BYTES = 120
 
-const READING = 'Commands that only read there run unasked.'
+const READING = 'Plain commands that only read there run unasked.'
 /** `commands` is left unsaid where the sandbox allows them. */
 const MEANINGS: Record<Mode, { meaning: string; commands?: string }> = {
   plan: { meaning: 'you may read and search, and every change is refused.' },

@@ -13,9 +13,9 @@ import { tellSandbox } from './standing.js'
 export type { SandboxOptions }
 
 const INSTRUCTIONS = [
-  'Your commands run in a sandbox, and may wait for a person when they connect to a new host.',
+  '# Sandbox\nYour commands run in a sandbox, and may wait for a person when they connect to a new host.',
   process.platform === 'linux'
-    ? 'They write only in your workspace and /tmp. They share that /tmp and a localhost, so a server started with `background: true` is reached by your next command. Nobody else sees either, nor do your other tools.'
+    ? 'They write only in /tmp and, unless you are read-only, your workspace. They share that /tmp and a localhost, so a server started with `background: true` is reached by your next command. Nobody else sees either, nor do your other tools.'
     : 'They write only in your workspace and $TMPDIR, not in /tmp.',
 ].join(' ')
 

@@ -40,7 +40,7 @@ export const bashTool = ({ system }: Swarm, jobsOf: JobsOf): Tool<z.infer<typeof
     'run_terminal_cmd',
   ],
   description:
-    'Run a bash command. Each starts anew in your working directory, with no stdin. To read, search and edit files, prefer the other tools. Keep commands plain: one that is hard to judge waits for a person.',
+    'Run a bash command. Each starts anew in your working directory, with no stdin. To read, search and edit files, prefer the other tools.',
   input,
   aliases: {
     cmd: 'command',
@@ -83,5 +83,5 @@ export const bashTool = ({ system }: Swarm, jobsOf: JobsOf): Tool<z.infer<typeof
 function resultOf({ exitCode, output, timedOut }: ExecResult, timeoutMs?: number): string | ToolResult {
   if (exitCode === 0 && !timedOut) return output || '(no output)'
   const ending = timedOut ? `Timed out after ${timeoutMs} ms, and was killed` : endingOf(exitCode)
-  return { text: `${output}\n[${ending}]`.trimStart(), isError: true }
+  return { text: `${output && `${output}\n`}[${ending}]`, isError: true }
 }
