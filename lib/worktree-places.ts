@@ -17,6 +17,8 @@ export interface Places {
   base: string
   /** The ref that notes which landings the user's commits have taken. */
   taken: string
+  /** The ref that notes a branch made by `swarm merge --branch`. */
+  branched(name: string): string
   /** The ref of the last commit of `all` that a member got or made. */
   brought(name: string): string
 }
@@ -33,6 +35,7 @@ export function placesOf(fs: FileSystem, team: string, { root, home, project }: 
     branch: (name) => `swarm/${team}/${name}`,
     base: `refs/swarm/base/${team}`,
     taken: `refs/swarm/taken/${team}`,
+    branched: (name) => `refs/swarm/branched/${team}/${name}`,
     brought: (name) => `refs/swarm/brought/${team}/${name}`,
   }
 }

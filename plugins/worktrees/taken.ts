@@ -1,3 +1,4 @@
+import { TRAILER } from '../../lib/landings.js'
 import { applied, treeOf } from './applied.js'
 import { changesIn, type Change } from './changes.js'
 import type { Git } from './git.js'
@@ -33,7 +34,8 @@ export async function landingsOf(git: Git, { base, tip, head }: Sides, left: Tak
   )
   const commits = await changesIn(git, head, ...(left[0] ? [`^${left[0].base}`] : [`^${base}`, `^${tip}`]))
   const named = new Set(commits.flatMap(namedBy))
-  const unsure = (await withoutCopies(git, landings, commits)).filter(({ id }) => !named.has(id))
+  const isUnnamed = (landing: Landing): boolean => !named.has(landing.id) && !named.has(keyOf(landing))
+  const unsure = landings.some(isUnnamed) ? (await withoutCopies(git, landings, commits)).filter(isUnnamed) : []
   const alike = unsure.length > 0 ? await editedCopies(git, landings, commits) : new Set()
   const open = unsure.filter((landing) => !alike.has(landing))
   return {
@@ -46,9 +48,29 @@ export async function landingsOf(git: Git, { base, tip, head }: Sides, left: Tak
 /** A line for each, to follow a colon. */
 export const listOf = (landings: Landing[]): string => landings.map(({ subject }) => `\n- ${subject}`).join('')
 
-/** The commits that git's own message lists, for `merge --squash` and `cherry-pick -x`. */
-const namedBy = ({ message }: Change): string[] =>
-  message.match(/(?<=^commit )\w+(?=\n(?:Merge|Author): )|(?<=^\(cherry picked from commit )\w+/gm) ?? []
+/** The values of a trailer, wherever they are: a squash on a forge joins the messages of several commits. */
+export const valuesOf = ({ message }: Change, trailer: string): string[] =>
+  message.match(new RegExp(`(?<=^${trailer}: )\\S+`, 'gm')) ?? []
+
+/** What names a landing in the user's commits. One with no id of its own goes by its commit. */
+export const keyOf = (landing: Landing): string => valuesOf(landing, TRAILER.landing).at(-1) ?? landing.id
+
+/** The landings in a commit's trailers, and those that git's own message lists, for `merge --squash` and `cherry-pick -x`. */
+const namedBy = (commit: Change): string[] => [
+  ...valuesOf(commit, TRAILER.landing),
+  ...(commit.message.match(/(?<=^commit )\w+(?=\n(?:Merge|Author): )|(?<=^\(cherry picked from commit )\w+/gm) ?? []),
+]
+
+/** Leaves out each undo whose landing is in the list too, and that landing. */
+export function withoutUndone(landings: Landing[]): Landing[] {
+  const pairs = new Set<Landing>()
+  for (const undo of landings.toReversed()) {
+    const target = valuesOf(undo, TRAILER.undoes).at(-1)
+    const undone = target && !pairs.has(undo) && landings.find((each) => keyOf(each) === target || each.id === target)
+    if (undone) pairs.add(undo).add(undone)
+  }
+  return landings.filter((landing) => !pairs.has(landing))
+}
 
 /** Leaves out the landings that a commit brought in unchanged, whatever came after. */
 async function withoutCopies(git: Git, landings: Change[], commits: Change[]): Promise<Change[]> {
