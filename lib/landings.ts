@@ -16,6 +16,7 @@ export const landingRecord = z.object({
   member: z.string(),
   /** Absent for work that was handed over by mail, or at the end of a turn. */
   task: z.string().optional(),
+  /** The commit's subject: `Task 1: Add the parser`, or `Changes by ann`. */
   subject: z.string(),
   /** The author's own words on the change. */
   account: z.string().optional(),
@@ -24,12 +25,17 @@ export const landingRecord = z.object({
   checks: z.array(z.string()),
   /** When the user took it out again. */
   undoneAt: z.number().optional(),
+  /** `begun` is written before `all` moves. It is the last word only if the host died just then, and until the next starts. */
+  state: z.enum(['begun', 'failed']).optional(),
 })
 export type LandingRecord = z.infer<typeof landingRecord>
 
 /** Oldest first. Each line of the log is a whole record, and the last of an id counts. */
-export function storedLandings(team: StoredTeam): LandingRecord[] {
+export function latestLandings(lines: Iterable<LandingRecord>): LandingRecord[] {
   const records = new Map<string, LandingRecord>()
-  for (const record of team.read(LANDINGS_LOG, landingRecord)) records.set(record.id, record)
-  return [...records.values()]
+  for (const record of lines) records.set(record.id, record)
+  return [...records.values()].filter(({ state }) => state !== 'failed')
 }
+
+export const storedLandings = (team: StoredTeam): LandingRecord[] =>
+  latestLandings(team.read(LANDINGS_LOG, landingRecord))

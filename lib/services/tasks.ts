@@ -6,12 +6,20 @@ export interface TaskRef {
   subject: string
 }
 
+/** A task that is being completed. */
+export interface Completion extends TaskRef {
+  /** The note that came with the completion. */
+  account?: string
+  /** The commands that `verify` runs. */
+  checks: string[]
+}
+
 /** What holds members' work apart, if anything does. */
 export interface Workspaces {
   /** May return something to tell the member. */
   onClaim(member: MemberSpec): Promise<string | undefined>
   /** Must run `verify` once, and throw if the task can't count as completed. */
-  onComplete(task: TaskRef, owner: MemberSpec, verify: () => Promise<void>): Promise<string | undefined>
+  onComplete(task: Completion, owner: MemberSpec, verify: () => Promise<void>): Promise<string | undefined>
   /** The owner gave the task up, the lead took it, or the owner has stopped. Says where its partial work is. */
   onRelease(task: TaskRef, owner: string, how: 'gaveUp' | 'taken' | 'gone'): Promise<string | undefined>
 }

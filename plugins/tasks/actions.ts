@@ -82,7 +82,8 @@ async function move(context: TaskContext, given: Update & Partial<Task>, call: T
   if (task.status === 'completed' && (given.status || given.owner) && !(member.isLead && given.status === 'pending'))
     return `Task ${id} is already completed.`
   const note = given.note ?? task.note
-  if (given.status === 'completed') return complete(context, { ...task, note }, task.owner ?? member.name, call)
+  if (given.status === 'completed')
+    return complete(context, { ...task, note }, task.owner ?? member.name, call, given.note)
 
   const assigned = given.owner ? ownerName(context, given.owner) : undefined
   const isDropped = given.owner === '' || (given.status === 'pending' && task.status !== 'pending')
@@ -121,7 +122,13 @@ async function move(context: TaskContext, given: Update & Partial<Task>, call: T
   return lines(`Task ${id} is ${status}${owner ? `, and belongs to ${owner}` : ''}. ${where ?? ''}`.trim(), warning)
 }
 
-async function complete(context: TaskContext, task: Task, owner: string, call: ToolContext): Promise<string> {
+async function complete(
+  context: TaskContext,
+  task: Task,
+  owner: string,
+  call: ToolContext,
+  account?: string,
+): Promise<string> {
   const { board, swarm } = context
   checkFree(context, task, owner)
   vetOwner(swarm, task, owner, call.member.name)
@@ -134,7 +141,8 @@ async function complete(context: TaskContext, task: Task, owner: string, call: T
       // A person is asked before the landing, which others queue for. Nor may the lead borrow the owner's rights.
       for (const each of call.member.name === owner ? [spec] : [call.member, spec])
         if (task.verify) await permitCheck(swarm, each, { id: task.id, verify: task.verify }, call)
-      return context.workspaces ? context.workspaces.onComplete(task, spec, verify) : void (await verify())
+      const completion = { id: task.id, subject: task.subject, account, checks: checks.flatMap((check) => check || []) }
+      return context.workspaces ? context.workspaces.onComplete(completion, spec, verify) : void (await verify())
     })
     board.change(task.id, { status: 'completed', note: task.note })
     return lines(

@@ -1,10 +1,10 @@
 import { LEAD, messageOf, SwarmError, USER, type MemberSpec, type Swarm } from '../../core/index.js'
 import { checkNote } from '../../lib/must-pass.js'
-import { tasksService, type TaskRef } from '../../lib/services/tasks.js'
+import { tasksService } from '../../lib/services/tasks.js'
 import { listLanded } from './briefing.js'
 import type { Gate } from './gate.js'
 import { watchIgnored } from './ignored.js'
-import type { Landing } from './landing.js'
+import type { Landing, Work } from './landing.js'
 import { ALL, type Places } from '../../lib/worktree-places.js'
 import { oweUnlanded } from './unlanded.js'
 
@@ -27,14 +27,14 @@ export function tapHandovers(swarm: Swarm, landing: Landing, gate: Gate, places:
   const turns = oweUnlanded(swarm, landing, ignored, mayLand)
 
   /** A failure goes back to its author, and the second in a row to the lead too. Lists what landed. */
-  async function land(name: string, message: string, verify: () => Promise<void>, task?: TaskRef): Promise<string> {
+  async function land(name: string, work: Work): Promise<string> {
     try {
-      const noteLeftOut = await swarm.hold(ignored.refuse(name, swarm.use(tasksService)?.hasVerify(task?.id) ?? false))
-      const files = await swarm.hold(landing.land(name, message, verify, task === undefined))
+      const noteLeftOut = await swarm.hold(ignored.refuse(name, swarm.use(tasksService)?.hasVerify(work.task) ?? false))
+      const files = await swarm.hold(landing.land(name, work))
       await noteLeftOut()
       failures.delete(name)
       if (files.length > 0)
-        swarm.emit({ type: 'notice', level: 'info', member: name, text: `Landed on ${all}: ${message}` })
+        swarm.emit({ type: 'notice', level: 'info', member: name, text: `Landed on ${all}: ${work.subject}` })
       return listLanded(files)
     } catch (error) {
       if (isCutOff(error)) throw error
@@ -49,12 +49,16 @@ export function tapHandovers(swarm: Swarm, landing: Landing, gate: Gate, places:
   }
 
   /** Lands the changes of a member that holds no task. Says why it could not, and whether the author has had its chance. */
-  async function landLoose({ name, worktreePath }: MemberSpec): Promise<{ why: string; isFinal: boolean } | undefined> {
+  async function landLoose(
+    { name, worktreePath }: MemberSpec,
+    account: string,
+  ): Promise<{ why: string; isFinal: boolean } | undefined> {
     const tasks = swarm.use(tasksService)
     if (!worktreePath || tasks?.isBusy(name)) return undefined
     if (taken.has(name)) return void (await landing.keep(name, `task-${taken.get(name)}`))
-    return land(name, `Changes by ${name}`, async () => tasks?.verify(name)).then(
-      (files) => void (files && unreported.set(name, `[Landed on ${all}: ${files}\n${checkNote([tasks?.listCheck])}]`)),
+    const checks = tasks?.listCheck ? [tasks.listCheck] : []
+    return land(name, { subject: `Changes by ${name}`, account, checks, verify: async () => tasks?.verify(name) }).then(
+      (files) => void (files && unreported.set(name, `[Landed on ${all}: ${files}\n${checkNote(checks)}]`)),
       (error: unknown) => {
         if (isCutOff(error)) throw error
         return {
@@ -89,7 +93,7 @@ export function tapHandovers(swarm: Swarm, landing: Landing, gate: Gate, places:
     // The end of the turn has just put this work to the policy. A second try would ask a person twice, or judge
     // what `verify` left, whose denial would cost the report.
     if (message.type === 'report' && gate.covers(message.from)) return undefined
-    const failure = await landLoose(swarm.members.get(message.from).spec)
+    const failure = await landLoose(swarm.members.get(message.from).spec, message.text)
     if (failure && !failure.isFinal)
       throw new Error(`The mail was not sent, since your changes could not land. ${failure.why}`)
     return failure ? { ...message, text: notLanded(message.text, message.from) } : withLanded(message, message.from)
@@ -97,7 +101,8 @@ export function tapHandovers(swarm: Swarm, landing: Landing, gate: Gate, places:
   swarm.hooks.onTurnEnd.tap(NAME, async (end, member) => {
     if (member.node && member.worktreePath) await landing.save(member.name)
     const isBusy = swarm.use(tasksService)?.isBusy(member.name)
-    const failure = await landLoose(member)
+    landing.records.explain(member.name, end.text)
+    const failure = await landLoose(member, end.text)
     taken.delete(member.name)
     if (!failure && !isBusy) turns.close(member.name)
     if (!failure) return end.report && { ...end, report: withLanded(end.report, member.name) }
@@ -117,9 +122,9 @@ export function tapHandovers(swarm: Swarm, landing: Landing, gate: Gate, places:
         if (taken.delete(member.name)) await landing.keep(member.name, `task-${id}`)
         return member.worktreePath ? update(member) : undefined
       },
-      async onComplete(task, owner, verify) {
+      async onComplete({ id, subject, account, checks }, owner, verify) {
         if (!owner.worktreePath) return void (await verify())
-        const files = await land(owner.name, `Task ${task.id}: ${task.subject}`, verify, task)
+        const files = await land(owner.name, { subject: `Task ${id}: ${subject}`, task: id, account, checks, verify })
         return files ? `Your work has landed on ${all}: ${files}` : 'Nothing landed, since no file had changed.'
       },
       async onRelease({ id }, owner, how) {

@@ -1,14 +1,30 @@
+import { randomUUID } from 'node:crypto'
 import { LEAD, messageOf, SwarmError, type MemberSpec, type Swarm } from '../../core/index.js'
 import { unlessConflict } from './conflicts.js'
 import type { Asked, Gate } from './gate.js'
 import type { Git } from './git.js'
+import { accountOf, messageFor } from './message.js'
+import { Records } from './records.js'
 import { ALL, type Places } from '../../lib/worktree-places.js'
 import { TeamRepo } from './team-repo.js'
 import { filesChanged, type FileChange } from './tree-diff.js'
 import { commitAll, isMerging, squash } from './tree.js'
 
+/** What a member hands over. */
+export interface Work {
+  subject: string
+  /** Without a task, nothing is checked unless a file has changed. */
+  task?: string
+  /** The author's words on it. */
+  account?: string
+  /** The commands that `verify` runs. */
+  checks: string[]
+  verify(): Promise<void>
+}
+
 /** Moves work between the members' worktrees and `all`, in the host. Jobs for one worktree run in order, and so do landings. */
 export class Landing {
+  readonly records: Records
   readonly #swarm: Swarm
   readonly #places: Places
   readonly #team: TeamRepo
@@ -17,6 +33,7 @@ export class Landing {
 
   constructor(swarm: Swarm, places: Places, setup: string | undefined, gate: Gate) {
     this.#gate = gate
+    this.records = new Records(swarm)
     this.#swarm = swarm
     this.#places = places
     this.#team = new TeamRepo(swarm, places, setup)
@@ -41,6 +58,9 @@ export class Landing {
       this.#team.tell(`The team's work could not be moved to your last commit. ${messageOf(error)}`)
     this.#team.begin(isNew, warn)
     if (!repo || !fs.existsSync(folder)) return
+    await this.#inOrder(ALL, () =>
+      this.records.recover(async (commit) => (await this.#team.all.formerTips()).includes(commit)),
+    )
     // Idle members move too, or `swarm diff` would show the old base as their work.
     await this.#team.tip().catch(warn)
     for (const name of fs.readdirSync(folder).filter((each) => fs.statSync(this.#places.worktree(each)).isDirectory()))
@@ -73,48 +93,59 @@ export class Landing {
   }
 
   /** Merges `all` into the member's worktree, verifies it there, and only then moves `all`. Gives the files that landed. */
-  async land(name: string, message: string, verify: () => Promise<void>, onlyIfChanged = false): Promise<FileChange[]> {
+  async land(name: string, work: Work): Promise<FileChange[]> {
     this.#gate.retry(name)
-    const outcome = await this.#tryToLand(name, message, verify, onlyIfChanged)
+    const outcome = await this.#tryToLand(name, work)
     if (Array.isArray(outcome)) return outcome
     // No queue is held meanwhile. So anything may have changed, and the landing starts over.
     await outcome.answer
-    return this.land(name, message, verify, onlyIfChanged)
+    return this.land(name, work)
   }
 
-  #tryToLand(
-    name: string,
-    message: string,
-    verify: () => Promise<void>,
-    onlyIfChanged: boolean,
-  ): Promise<FileChange[] | Asked> {
+  #tryToLand(name: string, work: Work): Promise<FileChange[] | Asked> {
     return this.#inOrder(name, async () => {
       const loss = await this.#team.prepare(name)
       if (loss) throw new SwarmError('GIT', loss)
       await this.#team.replicas.pull(name)
       await this.#team.refuseNestedWork(name)
-      if (onlyIfChanged && !(await this.#team.hasWork(name))) return []
-      return this.#inOrder(ALL, () => this.#landOnTip(name, message, verify))
+      if (work.task === undefined && !(await this.#team.hasWork(name))) return []
+      return this.#inOrder(ALL, () => this.#landOnTip(name, work))
     })
   }
 
-  async #landOnTip(name: string, message: string, verify: () => Promise<void>): Promise<FileChange[] | Asked> {
+  async #landOnTip(name: string, work: Work): Promise<FileChange[] | Asked> {
+    const { redact } = this.#swarm.secrets
+    const subject = redact(work.subject)
     const [git, tip] = [this.git(name), await this.#team.tip()]
     // The wait for other landings may have been long.
     await this.#team.replicas.pull(name)
-    const loss = await this.#team.catchUp(name, tip, message)
+    const loss = await this.#team.catchUp(name, tip, subject)
     if (loss) throw new SwarmError('GIT', loss)
-    const head = this.#gate.covers(name) ? await squash(git, tip, message) : await git('rev-parse', 'HEAD')
-    const asked = await this.#gate.judge(name, git, tip, head, message)
+    const head = this.#gate.covers(name) ? await squash(git, tip, subject) : await git('rev-parse', 'HEAD')
+    const asked = await this.#gate.judge(name, git, tip, head, subject)
     if (asked) return asked
-    await verify()
+    await work.verify()
     const files = await filesChanged(git, tip, head)
     if (files.length === 0) return []
+    const told = {
+      id: randomUUID(),
+      member: name,
+      task: work.task,
+      subject,
+      account: accountOf(redact(work.account ?? '')),
+    }
     // A merge commit of its own, so that every first parent on `all` is a tree that was verified.
-    const landed = await git('commit-tree', `${head}^{tree}`, '-p', tip, '-p', head, '-m', message)
+    const landed = await git('commit-tree', `${head}^{tree}`, '-p', tip, '-p', head, '-m', messageFor(told))
+    const record = {
+      ...told,
+      commit: landed,
+      at: Date.now(),
+      files: files.map(({ path }) => path),
+      checks: work.checks,
+    }
     // If the user has moved `all` meanwhile, what was verified is not what would land.
-    if (!(await this.#team.checkouts.inRepo(() => this.#team.all.move(tip, landed))))
-      return this.#landOnTip(name, message, verify)
+    if (!(await this.#team.checkouts.inRepo(() => this.records.around(record, () => this.#team.all.move(tip, landed)))))
+      return this.#landOnTip(name, work)
     await this.#team.branches.record(this.#team.checkouts.repo, name, landed)
     this.#gate.landed(name)
     await this.#team.refreshView().catch(() => {})
