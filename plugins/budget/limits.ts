@@ -9,7 +9,7 @@ export interface BudgetLimits {
   maxCostUsd?: number
   /** Model calls. */
   maxSteps?: number
-  /** For the team, the time that a host has run. For a member, the time of its turns. */
+  /** For the team, the time that a host has run, but for the time that the team was quiet. For a member, the time of its turns. */
   maxMinutes?: number
 }
 

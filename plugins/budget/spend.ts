@@ -5,6 +5,8 @@ import { addSpend, against, MINUTE_MS, reached, setIn, spendOf, type BudgetLimit
 
 // The most time that a killed host leaves uncounted.
 const SAVE_EVERY_MS = 5000
+// A member that waited for mail within its turn goes on without starting another.
+const SIGNS_OF_WORK = new Set(['turn_start', 'step_start', 'tool_start', 'tool_end'])
 const savedTime = z.object({ teamMs: z.number(), memberMs: z.array(z.tuple([z.string(), z.number()])) })
 
 /** Counts what the run spends. Returns the check for a step: the reason to stop the team, if there is one. */
@@ -47,11 +49,15 @@ export function watchSpend(
     timer = setTimeout(saveAndTick, left > 0 ? Math.min(left, SAVE_EVERY_MS) : SAVE_EVERY_MS).unref()
   }
   function saveAndTick(): void {
+    if (trySave()) tick()
+  }
+  function trySave(): boolean {
     try {
       save()
-      tick()
+      return true
     } catch (error) {
       swarm.end('failed', `The budget could not be saved. ${String(error)}`)
+      return false
     }
   }
 
@@ -78,6 +84,15 @@ export function watchSpend(
     if (each.maxMinutes) memberMs.set(event.member, msOf(event.member))
     if (event.type === 'turn_start') turnStarts.set(event.member, clock.now())
     else turnStarts.delete(event.member)
+  })
+  // A team that stays spends no time between falling quiet and its next work.
+  swarm.hooks.onEvent.tap('budget', ({ type }) => {
+    if (!timer) return
+    if (type === 'quiet') {
+      clock.stop()
+      clearTimeout(timer)
+      trySave()
+    } else if (SIGNS_OF_WORK.has(type) && clock.resume()) tick()
   })
   swarm.status.add('Budget', () => {
     const spent = teamSpend()
