@@ -2,12 +2,23 @@ import { printable, type HistoryEntry, type StoredTeam } from '../../core/index.
 import { findTeam } from '../../system/find-team.js'
 import { entryItems } from '../../lib/feed/entries.js'
 import { connectToHost, type HostClient } from '../../lib/host/client.js'
-import { printAll } from '../exit.js'
+import { printAll, UsageError } from '../exit.js'
 import { requireTeam, unlessDisconnected } from '../host.js'
+import { parseSince } from '../since.js'
 
 type Logged = HistoryEntry & { member: string }
 
-export async function logs({ name, follow, json }: { name?: string; follow?: boolean; json?: boolean }): Promise<void> {
+interface LogsArgs {
+  name?: string
+  follow?: boolean
+  json?: boolean
+  tail?: string
+  since?: string
+}
+
+export async function logs({ name, follow, json, ...range }: LogsArgs): Promise<void> {
+  const tail = range.tail === undefined ? Infinity : parseTail(range.tail)
+  const since = range.since === undefined ? -Infinity : parseSince(range.since)
   if (json && name === undefined && !findTeam()) return
   const team = requireTeam()
   const offsets = new Map<string, number>()
@@ -15,19 +26,50 @@ export async function logs({ name, follow, json }: { name?: string; follow?: boo
   // One that was removed before its first turn has no history.
   const isKnown = (member: string): boolean => (offsets.get(member) ?? 0) > 0 || everyone().includes(member)
 
+  const linesOf = (entry: Logged): string[] =>
+    entry.at < since ? [] : json ? [JSON.stringify(entry)] : describe(entry)
+
+  /** An offset in a member's history before which nothing is wanted, found from the end. */
+  function startOf(member: string): number {
+    let [before, count]: [number | undefined, number] = [undefined, 0]
+    do {
+      const page = team.history(member, { before })
+      before = page.before
+      count += page.entries.flatMap((entry) => linesOf({ member, ...entry })).length
+      if (count >= tail || page.entries.some(({ at }) => at < since)) break
+    } while (before !== undefined)
+    return before ?? 0
+  }
+
+  function firstLines(): Iterable<string> {
+    if (tail < Infinity || since > -Infinity)
+      for (const member of name === undefined ? everyone() : [name]) offsets.set(member, startOf(member))
+    return tail < Infinity ? lastOf(newLines(), tail) : newLines()
+  }
+
   function* newLines(members?: string[]): Generator<string> {
     const names = name === undefined ? (members?.filter(isKnown) ?? everyone()) : [name]
-    for (const entry of byTime(names.map((member) => unread(team, member, offsets))))
-      yield* json ? [JSON.stringify(entry)] : describe(entry)
+    for (const entry of byTime(names.map((member) => unread(team, member, offsets)))) yield* linesOf(entry)
   }
 
   // The transcripts are the source, and events only say when to look, so a lost connection loses no line.
-  for (;;) {
+  for (let lines = firstLines; ; lines = newLines) {
     const host = follow ? await connectToHost(team) : undefined
     const changes = host && (await watchMembers(host))
-    if (!(await printAll(newLines())) || !changes) return
+    if (!(await printAll(lines())) || !changes) return
     for await (const members of changes) if (!(await printAll(newLines(members)))) return
   }
+}
+
+function parseTail(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text)
+  throw new UsageError(`--tail takes a whole number of entries, as in --tail 20, and not "${text}".`)
+}
+
+function lastOf(lines: Iterable<string>, count: number): string[] {
+  const kept: string[] = []
+  for (const line of lines) if (kept.push(line) > 2 * count) kept.splice(0, kept.length - count)
+  return kept.slice(Math.max(0, kept.length - count))
 }
 
 /** Gives the names of the members that have done something since it last did, until the connection closes. */

@@ -15,7 +15,12 @@ export const steeringVerbs = [
     name: 'logs',
     description: 'Show what one member, or all, read, said and did',
     positionals: { name: {} },
-    options: { json, follow: { ...flag('Go on until the team ends'), alias: 'f' } },
+    options: {
+      json,
+      follow: { ...flag('Go on until the team ends'), alias: 'f' },
+      tail: { ...text('Start with the last N entries'), alias: 'n' },
+      since: text('Start at a length ago (2h), a time (22:30) or a date (yesterday, 2026-03-14)'),
+    },
     run: lazy(async () => (await import('./logs.js')).logs),
   }),
   defineVerb({
