@@ -1,4 +1,5 @@
 import type { Plugin } from '../core/index.js'
+import { configWatch } from './config-watch/index.js'
 import * as p from './index.js'
 
 /** On by default, in the order that they are applied. */
@@ -14,6 +15,7 @@ export const standardPlugins = (): Plugin[] => [
   p.permissionRules(),
   p.plans(),
   p.control(),
+  configWatch(),
   p.taskList(),
   p.worktrees(),
   p.teamMemory(),

@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { type AuditEntry, type Decision, type Mode, type Team, type VerbContext } from '../../core/index.js'
 import { auditEntry, auditPath, readLog } from '../../core/internal.js'
+import { changedUnderHost, changeNotice } from '../../lib/config-changes.js'
 import { mcpServers } from '../../lib/services/mcp-servers.js'
 import { ruleWarnings } from '../../lib/services/rule-warnings.js'
+import { findTeam } from '../../system/find-team.js'
 import { print, printAll, UsageError } from '../exit.js'
 import { rulesToPaste } from '../rules-to-paste.js'
 import { oneLine } from '../../lib/table/index.js'
@@ -54,6 +56,10 @@ export async function check(
   const decision = await team.check(tool, input, { as, mode })
   checkServer(team, tool)
   for (const text of team.use(ruleWarnings)?.() ?? []) console.error(`warning: ${oneLine(text)}`)
+  const stored = findTeam({ cwd: team.paths.root })
+  const changed = stored ? await changedUnderHost(team.system.fs, stored) : []
+  if (changed.length > 0)
+    console.error(`warning: ${oneLine(changeNotice(team.paths.root, changed))} This answer is by the new config.`)
   const { behavior, decidedBy, reason = '', rules = [] } = decision
   if (args.json) return void print(JSON.stringify({ ...decision, reason }))
   const lines = [
