@@ -15,7 +15,10 @@ test('a quiet team uses no minutes, and the clock goes on when it works again', 
       minutes()
     }
   }
-  const work = (count) => () => (pass(count), say('Done'))
+  const work = (count) => () => {
+    pass(count)
+    return say('Done')
+  }
   const team = await testTeam({ scripts: { lead: [work(4), work(4), work(4)] }, plugins: [budget({ maxMinutes: 10 })] })
   const quiets = () => team.events.filter(({ type }) => type === 'quiet').length
   const run = team.run('Go', { stay: true })
