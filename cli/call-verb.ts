@@ -32,7 +32,7 @@ function argsOf({ name, options = {}, positionals = {} }: Verb, parsed: Argument
 
 const contextFor = (verb: string): VerbContext => ({
   team: requireTeam,
-  findTeam: () => findTeam(),
+  findTeam,
   host: () => hostFor(verb) as Promise<HostConnection>,
   requireUser: (what = verb) => refuseMembers(what),
   loadTeam: async (options) => (await import('./load-team.js')).loadForVerb(options),

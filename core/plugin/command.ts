@@ -1,5 +1,5 @@
 import type { SwarmEvent } from '../shapes/events.js'
-import type { StoredTeam, Team } from './team.js'
+import type { FindTeamOptions, StoredTeam, Team } from './team.js'
 
 /** A flag. The key `dryRun` is `--dry-run`. */
 export interface VerbOption {
@@ -85,7 +85,7 @@ export interface VerbContext {
   /** The stored state of the project's team, running or not. Throws if no team has run here. */
   team(): StoredTeam
   /** Like `team`, but gives `undefined` if there is none. */
-  findTeam(): StoredTeam | undefined
+  findTeam(options?: Pick<FindTeamOptions, 'orDeleted'>): StoredTeam | undefined
   /** Connects to the running host, as the user. Throws if it is not running, or if a member runs the verb. */
   host(): Promise<HostConnection>
   /** Throws if a member's shell command runs the verb. `what` replaces the verb's name in the error. */

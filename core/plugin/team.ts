@@ -61,6 +61,8 @@ export interface StoredTeam {
   paths: TeamPaths
   /** The pid of its host, if one is running. */
   hostPid(): Promise<number | undefined>
+  /** Keeps a host from starting, until the function that it gives is called. Refused while the team runs. */
+  lock(): Promise<() => void>
   /** The status of a team that is not running. */
   status(): TeamStatus
   pending(): PermissionRequest[]
@@ -78,6 +80,8 @@ export interface FindTeamOptions {
   cwd?: string
   /** Where state is kept. Default: `$SWARM_HOME`, or `~/.swarm`. */
   home?: string
+  /** Also finds a team that was deleted, unless another project has taken its name. It reads as empty. */
+  orDeleted?: boolean
   /** Default: the real one. A plugin passes `swarm.system`. */
   system?: System
 }

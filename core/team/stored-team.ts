@@ -8,7 +8,7 @@ import { createDisk } from '../store/disk.js'
 import { lockTeam, runningHost } from '../store/host-lock.js'
 import { auditPath, defaultHome, stateDir, teamPaths, transcriptPath, type TeamPaths } from '../store/layout.js'
 import { readLog } from '../store/log.js'
-import { readProjectFile } from '../store/project-file.js'
+import { ownerOf, readProjectFile } from '../store/project-file.js'
 import { readTeamFile } from '../store/team-file.js'
 import { readPage, readTail } from '../store/transcript.js'
 import type { System } from '../system.js'
@@ -17,14 +17,21 @@ import { addUsage, NO_USAGE } from '../shapes/usage.js'
 import type { FindTeamOptions, StoredTeam } from '../plugin/team.js'
 
 /** The team that last ran in the project at or above `cwd`. */
-export function findTeam({ cwd = '.', home, system }: FindTeamOptions & { system: System }): StoredTeam | undefined {
+export function findTeam({
+  cwd = '.',
+  home,
+  orDeleted,
+  system,
+}: FindTeamOptions & { system: System }): StoredTeam | undefined {
   const { fs } = system
   const homeDir = resolvePath(fs, '/', resolve(home ?? defaultHome(system.env)))
   for (let root = resolvePath(fs, '/', resolve(cwd)); ; root = dirname(root)) {
     const name = readProjectFile(fs, homeDir, root)?.team
     const paths = name === undefined ? undefined : teamPaths(homeDir, root, name)
-    if (name !== undefined && paths)
-      return readTeamFile(fs, paths)?.projectRoot === root ? storedTeam(system, name, paths) : undefined
+    if (name !== undefined && paths) {
+      const owner = orDeleted ? (ownerOf(fs, paths) ?? root) : readTeamFile(fs, paths)?.projectRoot
+      return owner === root ? storedTeam(system, name, paths) : undefined
+    }
     if (root === dirname(root)) return undefined
   }
 }
@@ -35,6 +42,7 @@ function storedTeam(system: System, name: string, paths: TeamPaths): StoredTeam 
     name,
     paths,
     hostPid: () => runningHost(system, paths),
+    lock: () => lockTeam(system, paths, name),
     status() {
       const { run, members: records = [] } = readTeamFile(fs, paths) ?? {}
       const members = records.map(({ name: member, agentId, mode, backendType, color, model, ended }) => {

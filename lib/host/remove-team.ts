@@ -15,6 +15,8 @@ export async function removeTeam(team: StoredTeam): Promise<string[]> {
   ]
   const { folder, branch } = placesOf(fs, team.name, team.paths)
   if (fs.existsSync(folder))
-    lines.push(`Its worktrees are in ${folder}, on the branches ${branch('*')}. \`git worktree remove\` removes one.`)
+    lines.push(
+      `Its worktrees are in ${folder}, on the branches ${branch('*')}. \`swarm clean\` removes those whose work you have.`,
+    )
   return lines
 }

@@ -1,4 +1,4 @@
-import { defineVerb, lazy } from '../../lib/verb/index.js'
+import { defineVerb, flag, lazy } from '../../lib/verb/index.js'
 
 export const worktreeVerbs = [
   defineVerb({
@@ -13,5 +13,11 @@ export const worktreeVerbs = [
     description: 'Merge the landed work into your branch',
     options: {},
     run: lazy(async () => (await import('./verbs/merge.js')).merge),
+  }),
+  defineVerb({
+    name: 'clean',
+    description: 'Remove the worktrees, branches and saved output whose work you have',
+    options: { dryRun: flag('Only list what would go and what would stay') },
+    run: lazy(async () => (await import('./verbs/clean/index.js')).clean),
   }),
 ]

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { printable, SwarmError, type VerbContext } from '../../../core/index.js'
 import { ALL } from '../../../lib/worktree-places.js'
 import { conflictsOf, noteEdited, offerOf } from './offer.js'
-import { openRepo, type Repo } from './repo.js'
+import { openRepo, unlessCleaned, type Repo } from './repo.js'
 import { note } from './terminal.js'
 import { noteHidden, noteUnlanded, unlandedBy } from './unlanded.js'
 
@@ -21,7 +21,8 @@ const AS_PATCH = [
 ]
 
 export async function diff({ name }: { name?: string }, context: VerbContext): Promise<void> {
-  const repo = await openRepo(context.team())
+  const repo = await openRepo(context.team()).catch(unlessCleaned)
+  if (!repo) return
   if (name === undefined || name === ALL) return showLanded(repo)
   const member = repo.names.find((known) => known.toLowerCase() === name.toLowerCase())
   if (!member) {

@@ -1,4 +1,5 @@
 import fs from 'node:fs'
+import { join } from 'node:path'
 import { SwarmError, type StoredTeam } from '../../../core/index.js'
 import { ALL, placesOf, type Places } from '../../../lib/worktree-places.js'
 import { AllBranch } from '../all-branch.js'
@@ -20,6 +21,9 @@ export interface Repo {
   names: string[]
 }
 
+/** A file that `swarm clean` leaves, to tell a team whose branches it removed from one that never had any. */
+export const cleanedMark = ({ paths }: StoredTeam): string => join(paths.team, 'cleaned')
+
 export async function openRepo(team: StoredTeam): Promise<Repo> {
   const places = placesOf(fs, team.name, team.paths)
   const { repo, folder, branch } = places
@@ -29,6 +33,11 @@ export async function openRepo(team: StoredTeam): Promise<Repo> {
     throw new SwarmError(
       'NO_WORK',
       `The branch ${branch(ALL)} was deleted. The next \`swarm up\` makes it again from your last commit, and says where its old landings are.`,
+    )
+  if (repo && !tip && fs.existsSync(cleanedMark(team)))
+    throw new SwarmError(
+      'CLEANED',
+      `Team ${team.name} has no work left to take: you have it, and \`swarm clean\` has removed its branches.`,
     )
   if (!repo || !tip)
     throw new SwarmError(
@@ -41,4 +50,10 @@ export async function openRepo(team: StoredTeam): Promise<Repo> {
   const names = [...found].filter((name) => name && name !== ALL && !name.includes('.'))
   const all = new AllBranch(git, places, async (text) => note(text))
   return { team, places, user: gitAsUser(foreground, repo), git, all, tip, names }
+}
+
+/** For `catch`, in a verb that only shows work: after `swarm clean` there is none, which is no error. */
+export function unlessCleaned(error: unknown): undefined {
+  if (!(error instanceof SwarmError && error.code === 'CLEANED')) throw error
+  return void note(error.message)
 }
