@@ -27,6 +27,8 @@ export interface Workspaces {
 export interface Tasks {
   /** Whether the member has a task in progress. */
   isBusy(name: string): boolean
+  /** That task. Of several, the one that is being completed. */
+  heldBy(name: string): TaskRef | undefined
   /** Whether a command must pass before the task is completed, or, with no id, whether the list has its own. */
   hasVerify(id?: string): boolean
   /** Runs the list's own `verify`, if it has one, in the member's workspace. */

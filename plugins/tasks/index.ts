@@ -42,6 +42,10 @@ export const taskList = (given: z.input<typeof schema> = {}): Plugin => ({
 
     swarm.provide(tasksService, {
       isBusy: (name) => open?.context.board.ownedBy(name).some(({ status }) => status === 'in_progress') ?? false,
+      heldBy: (name) => {
+        const held = open?.context.board.ownedBy(name).filter(({ status }) => status === 'in_progress') ?? []
+        return held.find(({ id }) => open?.context.settling.has(id)) ?? held[0]
+      },
       hasVerify: (id) => {
         const found = id ? context().board.get(id) : undefined
         return Boolean(found?.verify || checks.get(found?.declared) || verify)

@@ -14,7 +14,7 @@ export function instructions({ worktreePath, node }: MemberSpec, { folder, branc
       : `Members with a worktree work in ${folder}/NAME, which you may read. Their work lands on the branch ${branch(ALL)}, whose checkout, for reading and testing only, is ${projectIn(ALL)}. It reaches the project's own folder only when the user merges it.`,
     !node && `To see what has landed: \`git diff ${base} ${branch(ALL)}\``,
     worktreePath &&
-      'Change only your own worktree. Your work is committed and landed for you when you complete a task, or, if you hold none, when you send mail or end your turn. Every file that git does not ignore lands, so delete scratch files first. Landed work is merged in for you. Do not commit, merge or switch branches.',
+      'Change only your own worktree. Your work is committed and landed for you when you complete a task, or, if you hold none, when you send mail or end your turn. The `note` that completes a task is its commit body: say what changed and why. Every file that git does not ignore lands, so delete scratch files first. Landed work is merged in for you. Do not commit, merge or switch branches.',
   ]
   return lines.filter(Boolean).join('\n')
 }

@@ -5,6 +5,7 @@ import { listLanded } from './briefing.js'
 import type { Gate } from './gate.js'
 import { watchIgnored } from './ignored.js'
 import type { Landing, Work } from './landing.js'
+import { subjectOf } from './message.js'
 import { ALL, type Places } from '../../lib/worktree-places.js'
 import { oweUnlanded } from './unlanded.js'
 
@@ -84,15 +85,16 @@ export function tapHandovers(swarm: Swarm, landing: Landing, gate: Gate, places:
     )
 
   swarm.hooks.onTurnStart.tap(NAME, async (member) => {
+    // A turn that was cut short explains nothing, and the next may be about something else.
+    landing.records.explain(member.name, undefined)
     if (member.worktreePath) turns.open(member.name)
     const conflict = member.worktreePath && (await update(member))
     if (conflict) await swarm.send({ to: member.name, text: conflict, delivery: 'silent' })
   })
   swarm.hooks.onMessage.tap(NAME, async (message) => {
     if (message.from === USER) return undefined
-    // The end of the turn has just put this work to the policy. A second try would ask a person twice, or judge
-    // what `verify` left, whose denial would cost the report.
-    if (message.type === 'report' && gate.covers(message.from)) return undefined
+    // Such mail takes the place of the turn's report.
+    if (message.to === LEAD && !swarm.use(tasksService)?.isBusy(message.from)) landing.records.explain(message.from, message.text)
     const failure = await landLoose(swarm.members.get(message.from).spec, message.text)
     if (failure && !failure.isFinal)
       throw new Error(`The mail was not sent, since your changes could not land. ${failure.why}`)
@@ -124,7 +126,7 @@ export function tapHandovers(swarm: Swarm, landing: Landing, gate: Gate, places:
       },
       async onComplete({ id, subject, account, checks }, owner, verify) {
         if (!owner.worktreePath) return void (await verify())
-        const files = await land(owner.name, { subject: `Task ${id}: ${subject}`, task: id, account, checks, verify })
+        const files = await land(owner.name, { subject: subjectOf({ id, subject }), task: id, account, checks, verify })
         return files ? `Your work has landed on ${all}: ${files}` : 'Nothing landed, since no file had changed.'
       },
       async onRelease({ id }, owner, how) {

@@ -23,11 +23,16 @@ export interface Landed {
 const TASK = /^Task (\S+): /
 
 /** The landings that `tip` has and `base` lacks, oldest first. Undos, and the user's own commits, are none. */
-export async function landingsOn(git: Git, base: string | undefined, tip: string): Promise<Landed[]> {
-  const how = ['-z', '--first-parent', '--reverse', '--encoding=UTF-8', '--format=%H%n%P%n%ae%n%an%n%B']
-  const log = await git('log', ...how, tip, ...(base ? [`^${base}`] : []), '--')
+export const landingsOn = (git: Git, base: string | undefined, tip: string): Promise<Landed[]> =>
+  landingsAmong(git, ['--first-parent', tip, ...(base ? [`^${base}`] : [])])
+
+/** The landings that a branch has pointed at, as far as its reflog goes, oldest first. */
+export const formerLandings = (git: Git, ref: string): Promise<Landed[]> => landingsAmong(git, ['--walk-reflogs', ref])
+
+async function landingsAmong(git: Git, commits: string[]): Promise<Landed[]> {
+  const log = await git('log', '-z', '--encoding=UTF-8', '--format=%H%n%P%n%ae%n%an%n%B', ...commits, '--')
   const landings = new Map<string, Landed>()
-  for (const entry of log.split('\0')) {
+  for (const entry of log.split('\0').reverse()) {
     const [commit = '', parents = '', email, author = '', ...message] = entry.split('\n')
     const { subject, account, trailers } = partsOf(message.join('\n'))
     const undone = trailers.get(TRAILER.undoes)

@@ -3,7 +3,7 @@ import { LEAD, messageOf, SwarmError, type MemberSpec, type Swarm } from '../../
 import { unlessConflict } from './conflicts.js'
 import type { Asked, Gate } from './gate.js'
 import type { Git } from './git.js'
-import { accountOf, messageFor } from './message.js'
+import { accountOf, messageFor, oneLine } from './message.js'
 import { Records } from './records.js'
 import { ALL, type Places } from '../../lib/worktree-places.js'
 import { TeamRepo } from './team-repo.js'
@@ -115,7 +115,7 @@ export class Landing {
 
   async #landOnTip(name: string, work: Work): Promise<FileChange[] | Asked> {
     const { redact } = this.#swarm.secrets
-    const subject = redact(work.subject)
+    const subject = oneLine(redact(work.subject))
     const [git, tip] = [this.git(name), await this.#team.tip()]
     // The wait for other landings may have been long.
     await this.#team.replicas.pull(name)

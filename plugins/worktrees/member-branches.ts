@@ -5,6 +5,7 @@ import { whole } from './cut-off.js'
 import { commitOf, isAncestor, type Git } from './git.js'
 import type { Places } from '../../lib/worktree-places.js'
 import { applied, treeOf } from './applied.js'
+import type { Side } from './markers.js'
 import { bringIn, commitAll } from './tree.js'
 
 /** Tells a member's own work from what it got from `all`, so that nothing which has left `all` comes back through it. */
@@ -36,12 +37,13 @@ export class MemberBranches {
   }
 
   /** Commits the member's changes, and brings `all` in. Gives the branch of its work, if that had to be set aside. */
-  async catchUp(git: Git, name: string, tip: string, message: string): Promise<string | undefined> {
+  async catchUp(git: Git, own: Side, tip: string, message: string): Promise<string | undefined> {
+    const name = own.member
     await commitAll(git, message)
     const fork = await this.fork(git, name, tip)
     if (!(await isAncestor(git, fork, tip))) return this.#transplant(git, name, fork, tip, message)
     await this.record(git, name, tip)
-    return void (await bringIn(this.#fs, git, tip))
+    return void (await bringIn(this.#fs, git, tip, own))
   }
 
   async #transplant(git: Git, name: string, fork: string, tip: string, message: string): Promise<string | undefined> {

@@ -1,5 +1,6 @@
 import { printable } from '../../core/index.js'
 import { TRAILER, type LandingRecord } from '../../lib/landings.js'
+import type { TaskRef } from '../../lib/services/tasks.js'
 
 // The message of a landing's commit: a subject, the author's account, and a last paragraph of trailers.
 
@@ -15,11 +16,15 @@ export function accountOf(text = ''): string | undefined {
   return (plain.length > MAX_ACCOUNT_CHARS ? cut : plain).replace(ACTS, '> ') || undefined
 }
 
+export const oneLine = (text: string): string => printable(text.replace(/\s+/g, ' ').trim())
+
+export const subjectOf = ({ id, subject }: TaskRef): string => `Task ${id}: ${subject}`
+
 type Told = Pick<LandingRecord, 'id' | 'member' | 'task' | 'subject' | 'account'>
 
 export function messageFor({ id, member, task, subject, account }: Told): string {
   const trailers = [`${TRAILER.landing}: ${id}`, task && `${TRAILER.task}: ${task}`, `${TRAILER.member}: ${member}`]
-  return [subject.replace(/\s+/g, ' '), account, trailers.filter(Boolean).join('\n')].filter(Boolean).join('\n\n')
+  return [oneLine(subject), account, trailers.filter(Boolean).join('\n')].filter(Boolean).join('\n\n')
 }
 
 export function partsOf(message: string): { subject: string; account?: string; trailers: Map<string, string> } {

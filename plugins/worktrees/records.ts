@@ -6,8 +6,8 @@ import { accountOf } from './message.js'
 export class Records {
   readonly #swarm: Swarm
   #opened: { read(): Iterable<LandingRecord>; append(record: LandingRecord): void } | undefined
-  /** Each member's last landing in this turn, if it came with no account. */
-  readonly #unexplained = new Map<string, string>()
+  /** Each member's landings in this turn that came with no account. */
+  readonly #unexplained = new Map<string, string[]>()
 
   constructor(swarm: Swarm) {
     this.#swarm = swarm
@@ -26,7 +26,7 @@ export class Records {
     } finally {
       this.#close(record, isMoved)
     }
-    if (isMoved && !record.account) this.#unexplained.set(record.member, record.id)
+    if (isMoved && !record.account) this.#unexplained.set(record.member, [...(this.#unexplained.get(record.member) ?? []), record.id])
     return isMoved
   }
 
@@ -40,12 +40,13 @@ export class Records {
     this.#log.append({ ...record, state: hasLanded ? undefined : 'failed' })
   }
 
-  /** Makes a member's later words the account of its last landing, if that has none. */
+  /** Makes a member's later words the account of what it has landed with none. */
   explain(member: string, text: string | undefined): void {
-    const [id, account] = [this.#unexplained.get(member), accountOf(text)]
+    const ids = this.#unexplained.get(member)
     this.#unexplained.delete(member)
-    // Read again, since the user may have undone it meanwhile.
-    const record = id && account && latestLandings(this.#log.read()).find((each) => each.id === id)
-    if (record) this.#log.append({ ...record, account })
+    const account = ids && accountOf(this.#swarm.secrets.redact(text ?? ''))
+    if (!account) return
+    // Read again, since the user may have undone one meanwhile.
+    for (const record of latestLandings(this.#log.read())) if (ids.includes(record.id)) this.#log.append({ ...record, account })
   }
 }

@@ -1,10 +1,12 @@
 import { LEAD, SwarmError, type Swarm } from '../../core/index.js'
+import { tasksService } from '../../lib/services/tasks.js'
 import { AllBranch } from './all-branch.js'
 import { save } from './branches.js'
 import { Checkouts } from './checkouts.js'
 import { unlessConflict } from './conflicts.js'
 import { commitOf, gitIn, isAncestor, type Git } from './git.js'
 import { MemberBranches } from './member-branches.js'
+import { subjectOf } from './message.js'
 import { nestedWork } from './nested.js'
 import { ALL, type Places } from '../../lib/worktree-places.js'
 import { Replicas } from './replicas.js'
@@ -78,7 +80,9 @@ export class TeamRepo {
 
   /** Gives what the member was told, if its work was set aside. */
   async catchUp(name: string, tip: string, message: string, mayBeGone = false): Promise<string | undefined> {
-    const act = (): Promise<string | undefined> => this.branches.catchUp(this.checkouts.git(name), name, tip, message)
+    const task = this.#swarm.use(tasksService)?.heldBy(name)
+    const own = { member: name, task: task?.id, subject: task && subjectOf(task) }
+    const act = (): Promise<string | undefined> => this.branches.catchUp(this.checkouts.git(name), own, tip, message)
     const aside = await this.replicas.change(name, act, mayBeGone)
     if (!aside) return undefined
     const text = `${this.#places.branch(ALL)} was rebuilt, and the unlanded work of ${name} conflicts with it. That work is no longer in the worktree: it is set aside on the branch ${aside}.`

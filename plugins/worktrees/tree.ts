@@ -2,6 +2,7 @@ import type { FileSystem } from '../../core/index.js'
 import { closeConflicts, openConflicts } from './conflicts.js'
 import { whole } from './cut-off.js'
 import { commitOf, type Git } from './git.js'
+import { nameSides, type Side } from './markers.js'
 import { addAll, entriesOf, inBatches, madeBySetup } from './staging.js'
 import type { Transfer } from './transfer.js'
 
@@ -32,12 +33,13 @@ export async function squash(git: Git, tip: string, message: string): Promise<st
 }
 
 /** Merges a commit into a committed worktree. A conflict stays in the files, for the author to resolve. */
-export async function bringIn(fs: FileSystem, git: Git, commit: string): Promise<void> {
+export async function bringIn(fs: FileSystem, git: Git, commit: string, own: Side): Promise<void> {
   const conflict = await whole(fs, git, async () => {
     await dropSetupInTheWay(git, commit)
     try {
       return void (await git('merge', '-q', '--no-edit', '-m', 'Bring in landed work', commit))
     } catch (error) {
+      await nameSides(fs, git, commit, own)
       return (await openConflicts(git)) ?? Promise.reject(error)
     }
   })

@@ -5,7 +5,10 @@ export const worktreeVerbs = [
     name: 'diff',
     description: 'Show the landed work that you have not merged, or what a member has not landed',
     positionals: { name: {} },
-    options: {},
+    options: {
+      stat: { type: 'boolean', description: 'List the files, and how much each has changed' },
+      task: { type: 'string', description: 'Show what the task with this id landed, merged or not' },
+    },
     run: lazy(async () => (await import('./verbs/diff.js')).diff),
   }),
   defineVerb({
