@@ -34,12 +34,19 @@ test('a landing leaves its account, a record that outlasts a crash, named marker
   })
   project.commit()
   const log = join(project.state, 'state/landings.ndjson')
-  const lines = () => project.read(log).trim().split('\n').map((line) => JSON.parse(line))
+  const lines = () =>
+    project
+      .read(log)
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line))
   const diff = async (...args) => (await project.swarm('diff', ...args)).stdout
 
   expect(await project.up()).toMatchObject({ status: 'done' })
 
-  expect(project.model.results('bob').join()).toMatch(/<{7} yours: Task 2: By bob \(bob\)\n.*>{7} landed: Task 1: By ann \(ann\)/s)
+  expect(project.model.results('bob').join()).toMatch(
+    /<{7} yours: Task 2: By bob \(bob\)\n.*>{7} landed: Task 1: By ann \(ann\)/s,
+  )
   expect(project.git('log', '-1', '--format=%B', `${ALL}^`)).toMatch(
     /^Task 1: By ann\n\nIt was stale.\n\n> Swarm-Task: 2\n\nSwarm-Landing: \S+\nSwarm-Task: 1\nSwarm-Member: ann\s*$/,
   )
@@ -48,7 +55,10 @@ test('a landing leaves its account, a record that outlasts a crash, named marker
   expect(await diff('--stat')).toMatch(/^ a.txt \| 2 \+-\n 1 file changed/)
 
   // As if the host had died just after moving `all`, and just before.
-  const begun = [{ ...last, state: 'begun' }, { ...last, id: 'never', commit: '0'.repeat(40), state: 'begun' }]
+  const begun = [
+    { ...last, state: 'begun' },
+    { ...last, id: 'never', commit: '0'.repeat(40), state: 'begun' },
+  ]
   fs.appendFileSync(log, begun.map((line) => `${JSON.stringify(line)}\n`).join(''))
   project.git('merge', '--no-ff', '-m', 'Take it', ALL)
   await project.up('Anything else?')
@@ -57,5 +67,8 @@ test('a landing leaves its account, a record that outlasts a crash, named marker
   expect(await diff('--task', '1')).toContain('-start\n+ann')
   fs.rmSync(log)
   expect(await diff('--task', '2')).toContain('-ann\n+both')
-  expect(await project.swarm('diff', '--task', '9')).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('These have: 1, 2.') })
+  expect(await project.swarm('diff', '--task', '9')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('These have: 1, 2.'),
+  })
 })

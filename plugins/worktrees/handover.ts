@@ -94,7 +94,8 @@ export function tapHandovers(swarm: Swarm, landing: Landing, gate: Gate, places:
   swarm.hooks.onMessage.tap(NAME, async (message) => {
     if (message.from === USER) return undefined
     // Such mail takes the place of the turn's report.
-    if (message.to === LEAD && !swarm.use(tasksService)?.isBusy(message.from)) landing.records.explain(message.from, message.text)
+    if (message.to === LEAD && !swarm.use(tasksService)?.isBusy(message.from))
+      landing.records.explain(message.from, message.text)
     const failure = await landLoose(swarm.members.get(message.from).spec, message.text)
     if (failure && !failure.isFinal)
       throw new Error(`The mail was not sent, since your changes could not land. ${failure.why}`)

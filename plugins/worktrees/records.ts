@@ -26,7 +26,8 @@ export class Records {
     } finally {
       this.#close(record, isMoved)
     }
-    if (isMoved && !record.account) this.#unexplained.set(record.member, [...(this.#unexplained.get(record.member) ?? []), record.id])
+    if (isMoved && !record.account)
+      this.#unexplained.set(record.member, [...(this.#unexplained.get(record.member) ?? []), record.id])
     return isMoved
   }
 
@@ -47,6 +48,7 @@ export class Records {
     const account = ids && accountOf(this.#swarm.secrets.redact(text ?? ''))
     if (!account) return
     // Read again, since the user may have undone one meanwhile.
-    for (const record of latestLandings(this.#log.read())) if (ids.includes(record.id)) this.#log.append({ ...record, account })
+    for (const record of latestLandings(this.#log.read()))
+      if (ids.includes(record.id)) this.#log.append({ ...record, account })
   }
 }

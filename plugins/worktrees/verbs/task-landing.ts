@@ -17,7 +17,8 @@ export async function landingOfTask(team: StoredTeam, task: string): Promise<Tas
   const git = gitIn(foreground, folder, 'swarm', { GIT_OPTIONAL_LOCKS: '0' })
   const records = storedLandings(team)
   const record = records.findLast((each) => each.task === task)
-  if (record && (await commitOf(git, record.commit))) return { ...record, folder, isUndone: record.undoneAt !== undefined }
+  if (record && (await commitOf(git, record.commit)))
+    return { ...record, folder, isUndone: record.undoneAt !== undefined }
 
   const known = await knownToGit(git, `refs/heads/${branch(ALL)}`, base)
   const found = known.findLast((each) => (record ? each.id === record.id : each.task === task))
