@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import { join } from 'node:path'
-import { call } from 'swarmup/testing'
+import { call, say } from 'swarmup/testing'
 import { expect, test } from 'vitest'
 import { createProject, until } from './support/project.js'
 
@@ -13,12 +13,18 @@ async function finished(names = ['ann', 'bob'], more = {}) {
     files: { '.gitignore': 'node_modules\ndist\n*.local\nscratch\n', 'a.txt': 'mine\n' },
     members: names.map((name) => ({ name, worktree: true, prompt: 'Go' })),
     plugins: [YES, "p.worktrees({ setup: 'echo made > made.local' })"],
-    scripts: Object.fromEntries(
-      names.map((name) => [
-        name,
-        [call('Bash', { command: `echo ${name} > ${name}.txt; ${BUILD}; seq 50000` }), ...(more[name] ?? [])],
-      ]),
-    ),
+    scripts: {
+      lead: ({ told, results }) =>
+        told.includes('Second goal') && results.length === 0
+          ? call('SendMessage', { to: 'ann', text: 'Go on' })
+          : say('Done'),
+      ...Object.fromEntries(
+        names.map((name) => [
+          name,
+          [call('Bash', { command: `echo ${name} > ${name}.txt; ${BUILD}; seq 50000` }), ...(more[name] ?? [])],
+        ]),
+      ),
+    },
   })
   project.commit()
   expect(await project.up()).toMatchObject({ status: 'done' })
@@ -39,7 +45,7 @@ async function finished(names = ['ann', 'bob'], more = {}) {
 }
 
 test('things go as the user takes their work, and the team starts again with no warning', async () => {
-  const project = await finished()
+  const project = await finished(undefined, { ann: [say('Done'), call('Bash', { command: 'echo more > more.txt' })] })
   const before = project.refs()
   project.git('checkout', '-q', '--detach', 'swarm/crew/all')
   expect(await project.clean()).not.toContain('Removed')
@@ -48,7 +54,9 @@ test('things go as the user takes their work, and the team starts again with no 
   project.git('cherry-pick', '-m1', project.landingOf('bob'))
   expect(await project.clean('--dry-run')).toMatch(/Would remove .* swarm\/crew\/bob/)
   expect(project.refs()).toBe(before)
-  expect(await project.clean()).toMatch(/Kept the branch swarm\/crew\/all\n {2}Why: .*by ann.*\n {2}See: git show/)
+  expect(await project.clean()).toMatch(
+    /Kept the branch swarm\/crew\/all \(\w+\)\n {2}Why: .*by ann.*\n {2}See: git show/,
+  )
   expect(project.worktrees()).toEqual(['all', 'ann'])
   expect(fs.readdirSync(join(project.state, 'output'))).toEqual(['ann'])
 
@@ -61,9 +69,7 @@ test('things go as the user takes their work, and the team starts again with no 
   expect(await project.clean()).toContain('nothing to clean up')
 
   for (const verb of ['diff', 'status']) expect(await project.swarm(verb)).toMatchObject({ exitCode: 0 })
-  project.model.script('lead', [call('SendMessage', { to: 'ann', text: 'More' })])
-  project.model.script('ann', [call('Bash', { command: 'echo more > more.txt' })])
-  const { status, events } = await project.up('More')
+  const { status, events } = await project.up('Second goal')
   expect([status, events.filter(({ level }) => level === 'warning')]).toEqual(['done', []])
   expect((await project.swarm('diff')).stdout).toContain('more.txt')
 }, 180_000)

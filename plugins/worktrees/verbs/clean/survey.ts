@@ -26,6 +26,8 @@ export async function survey(team: StoredTeam, places: Places, git: Git): Promis
   const checkouts = await checkoutsOf(git)
   const checkoutOf = (name: string) => checkouts.find(({ path }) => path === places.worktree(name))
   const hasWorktree = (name: string): boolean => fs.existsSync(places.worktree(name)) || Boolean(checkoutOf(name))
+  const branchOf = (name: string): string =>
+    `the branch ${places.branch(name)} (${refs.get(prefix + name)?.slice(0, 10)})`
 
   async function drop(...names: string[]): Promise<void> {
     for (const ref of names) if (refs.has(ref)) await git('update-ref', '-d', ref, refs.get(ref) ?? '')
@@ -69,7 +71,7 @@ export async function survey(team: StoredTeam, places: Places, git: Git): Promis
   for (const name of [...names].filter((each) => each !== ALL).toSorted()) {
     const parts = [
       hasWorktree(name) && `the worktree ${places.worktree(name)}`,
-      refs.has(prefix + name) && `the branch ${places.branch(name)}`,
+      refs.has(prefix + name) && branchOf(name),
     ]
     const why = async () => whyInUse(name) ?? (await whyKeep(name)) ?? (await whyNeeded(prefix + name))
     items.push({
@@ -115,7 +117,7 @@ export async function survey(team: StoredTeam, places: Places, git: Git): Promis
   if (tip || notes.length > 0)
     items.push({
       name: ALL,
-      what: tip ? `the branch ${places.branch(ALL)}` : `the refs ${some(notes)}`,
+      what: tip ? branchOf(ALL) : `the refs ${some(notes)}`,
       keep: whyKeepAll() ?? (tip ? undefined : await orDoubt(whyNeeded(places.taken))),
       async remove() {
         // The notes go first. Without the branch, they would make the next start warn that it was deleted.
