@@ -1,5 +1,6 @@
-import type { Result, Usage } from '../core/index.js'
-import { rulesToPaste } from './rules-to-paste.js'
+import type { Result } from '../core/index.js'
+import { remainder } from '../lib/report/remainder.js'
+import { rulesToPaste } from '../lib/rules-to-paste.js'
 import { indent, oneLine, table, USAGE_HEADS, usageCells } from '../lib/table/index.js'
 
 const HEADLINES: Record<Result['status'], string> = {
@@ -10,22 +11,6 @@ const HEADLINES: Record<Result['status'], string> = {
   budget: 'A budget was reached. Raise it, and `swarm up` goes on from here.',
   needs_approval:
     'Needs approval. Add the rules that you agree with to permissionRules({ allow }), and run `swarm up` again.',
-}
-
-/** What members spent that have since been removed, such as a coordinator's workers. */
-function remainder({ usage, members }: Pick<Result, 'usage' | 'members'>): Usage {
-  const left = (key: keyof Usage): number =>
-    Math.max(
-      0,
-      members.reduce((rest, member) => rest - (member.usage[key] ?? 0), usage[key] ?? 0),
-    )
-  return {
-    steps: left('steps'),
-    inputTokens: left('inputTokens'),
-    cachedInputTokens: left('cachedInputTokens'),
-    outputTokens: left('outputTokens'),
-    costUsd: usage.costUsd && left('costUsd'),
-  }
 }
 
 /** What a person reads when the run ends. */

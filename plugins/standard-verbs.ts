@@ -5,6 +5,7 @@ import { nodeVerbs } from './backend-nats/verbs.js'
 import { leadVerbs } from './lead-mcp/verbs.js'
 import { memoryVerbs } from './memory-team/verbs.js'
 import { ruleVerbs } from './permission-rules/verbs.js'
+import { reportVerbs } from './report/verbs.js'
 import { taskVerbs } from './tasks/verbs.js'
 import { worktreeVerbs } from './worktrees/verbs.js'
 
@@ -15,6 +16,7 @@ export const standardVerbs: Verb[] = [
   ...terminalVerbs,
   ...webVerbs,
   ...taskVerbs,
+  ...reportVerbs(async () => (await import('./standard-report.js')).sources),
   ...worktreeVerbs,
   ...memoryVerbs,
   ...leadVerbs,

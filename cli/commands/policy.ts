@@ -7,7 +7,7 @@ import { mcpServers } from '../../lib/services/mcp-servers.js'
 import { ruleWarnings } from '../../lib/services/rule-warnings.js'
 import { findTeam } from '../../system/find-team.js'
 import { print, printAll, UsageError } from '../exit.js'
-import { rulesToPaste } from '../rules-to-paste.js'
+import { rulesToPaste } from '../../lib/rules-to-paste.js'
 import { oneLine } from '../../lib/table/index.js'
 
 interface Common {

@@ -65,6 +65,8 @@ export interface StoredTeam {
   lock(): Promise<() => void>
   /** The status of a team that is not running. */
   status(): TeamStatus
+  /** The run that `status` tells of, as far as it has come. Absent if none has begun. */
+  lastRun(): (Pick<Result, 'text' | 'reason' | 'denied'> & { startedAt: number }) | undefined
   pending(): PermissionRequest[]
   audit(): Iterable<AuditEntry>
   history(member: string, query?: HistoryQuery): HistoryPage

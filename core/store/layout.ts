@@ -54,6 +54,7 @@ export const transcriptPath = (paths: TeamPaths, name: string): string =>
   join(paths.team, 'transcripts', `${name}.ndjson`)
 export const outputDir = (paths: TeamPaths, name: string): string => join(paths.team, 'output', name)
 export const stateDir = (paths: TeamPaths): string => join(paths.team, 'state')
+export const deniedPath = (paths: TeamPaths): string => join(stateDir(paths), 'denied-calls.ndjson')
 export const auditPath = (paths: TeamPaths): string => join(paths.permissions, 'audit.ndjson')
 export const requestDir = (paths: TeamPaths, which: 'pending' | 'resolved'): string => join(paths.permissions, which)
 

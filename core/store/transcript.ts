@@ -1,6 +1,6 @@
 import { HISTORY_PAGE } from '../limits.js'
 import type { FileSystem } from '../system.js'
-import { transcriptLine, type HistoryEntry, type Mark, type ToolCall, type TranscriptLine } from '../shapes/entry.js'
+import { textOf, transcriptLine, type HistoryEntry, type Mark, type ToolCall, type TranscriptLine } from '../shapes/entry.js'
 import { linesBefore, linesFrom } from './lines.js'
 import { parseLine } from './log.js'
 
@@ -53,6 +53,16 @@ export function readTail(fs: FileSystem, path: string): { mark?: Mark; open: Ope
     }
   }
   return { mark, open: [] }
+}
+
+/** The last thing that a member said in a run. */
+export function lastWords(fs: FileSystem, path: string, run: number): string {
+  for (const line of readBackwards(fs, path)) {
+    if ('mark' in line && line.mark.run !== run) break
+    const text = line.kind === 'reply' ? textOf(line.parts) : ''
+    if (text.trim()) return text
+  }
+  return ''
 }
 
 /** What a model should see: the last summary, the entries that it kept, and all that came after. */

@@ -1,4 +1,4 @@
-import { basename, join, resolve } from 'node:path'
+import { basename, resolve } from 'node:path'
 import { deniedCall, needsNoPermission } from '../approvals/permissions.js'
 import { Queue } from '../approvals/queue.js'
 import { auditEntry } from '../shapes/request.js'
@@ -13,7 +13,7 @@ import { resolvePath } from '../paths.js'
 import { newController } from '../runtime/serve.js'
 import { createSecrets } from '../secrets.js'
 import { createDisk } from '../store/disk.js'
-import { auditPath, defaultHome, stateDir, teamPaths } from '../store/layout.js'
+import { auditPath, defaultHome, deniedPath, teamPaths } from '../store/layout.js'
 import { openLog } from '../store/log.js'
 import { findMove } from '../store/moved-project.js'
 import { teamNameFor } from '../store/project-file.js'
@@ -31,7 +31,7 @@ import { Ending, runTeam } from './run.js'
 import { runOptions } from './run-options.js'
 import { parseOptions } from '../options.js'
 import { wake } from './turns.js'
-import type { Team, TeamOptions } from '../plugin/team.js'
+import type { StoredTeam, Team, TeamOptions } from '../plugin/team.js'
 
 /** What the package entry adds to core, which knows neither the real machine nor any plugin. */
 export interface Surroundings {
@@ -44,6 +44,8 @@ export interface Surroundings {
   standardPlugins: Plugin[]
   /** Carries out `run`'s `check`. */
   addCheck(team: Team, command: string): void
+  /** Called with the lock held, before a new goal or `fresh` replaces the stored run. */
+  keepRun(team: Team, stored: StoredTeam): void
 }
 
 /** Checks a config and applies its plugins. Nothing is written or started until `run`. */
@@ -83,7 +85,7 @@ export function buildTeam(config: unknown, surroundings: Surroundings, options: 
         )
       const parsed = parseOptions('run', runOptions, given)
       if (parsed.check && host.phase === 'new') surroundings.addCheck(team, parsed.check)
-      return runTeam(host, goal, parsed)
+      return runTeam(host, goal, parsed, (stored) => surroundings.keepRun(team, stored))
     },
     check: (tool, input, checkOptions = {}) => checkCall(host, tool, input, checkOptions),
     recheck: (request) => recheck(host, request),
@@ -137,7 +139,7 @@ function createHost(
     members: new Map(),
     checkedBackends: new Map(),
     audit: openLog(disk, auditPath(paths), auditEntry),
-    denied: openLog(disk, join(stateDir(paths), 'denied-calls.ndjson'), deniedCall),
+    denied: openLog(disk, deniedPath(paths), deniedCall),
     holds: 0,
     emit: (event) => notify(host.hooks.onEvent, Object.assign(event, { at: Date.now() })),
     onMail(member, message) {

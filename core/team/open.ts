@@ -5,7 +5,7 @@ import type { MemberInput } from '../plugin/config.js'
 import { messageOf } from '../errors.js'
 import { callHook } from '../plugin/hooks.js'
 import { transcriptPath } from '../store/layout.js'
-import type { MemberRecord } from '../store/team-file.js'
+import type { MemberRecord, RunRecord } from '../store/team-file.js'
 import { readTail } from '../store/transcript.js'
 import type { Host } from './host.js'
 import { writeEnd } from './journal.js'
@@ -47,10 +47,13 @@ export function checkToolNames(host: Host): void {
   if (problems.length > 0) throw configError('The team can not start', problems)
 }
 
+export const isAnotherJob = (run: RunRecord, goal: string | undefined): boolean =>
+  goal !== undefined && (goal !== run.goal || run.status === 'done')
+
 /** Begins a run, in memory only, if the goal calls for one. Says whether it did. */
 export function chooseRun(host: Host, goal: string | undefined): boolean {
   const { run } = host.file
-  const isNew = run.number === 0 || (goal !== undefined && (goal !== run.goal || run.status === 'done'))
+  const isNew = run.number === 0 || isAnotherJob(run, goal)
   if (isNew) host.file.run = { number: run.number + 1, goal, startedAt: Date.now(), formerUsage: NO_USAGE }
   return isNew
 }

@@ -5,19 +5,19 @@ import { messageOf, SwarmError } from '../errors.js'
 import { STOP_GRACE_MS } from '../limits.js'
 import { checkSize } from '../mail/post.js'
 import { callHook } from '../plugin/hooks.js'
-import { textOf } from '../shapes/entry.js'
 import { lockTeam } from '../store/host-lock.js'
 import { claimName, recordTeamName } from '../store/project-file.js'
 import { readTeamFile } from '../store/team-file.js'
 import type { RunStatus } from '../shapes/run-status.js'
-import { readBackwards } from '../store/transcript.js'
+import { lastWords } from '../store/transcript.js'
 import type { Result } from '../shapes/events.js'
 import type { Host } from './host.js'
 import { halt, start } from './lifecycle.js'
 import { findMember, hasEnded, statusOf } from './member.js'
 import { settleMove } from './moved.js'
-import { beginRun, checkToolNames, chooseRun, declaredSpecs, openRoster } from './open.js'
-import type { RunOptions } from '../plugin/team.js'
+import { beginRun, checkToolNames, chooseRun, declaredSpecs, isAnotherJob, openRoster } from './open.js'
+import type { RunOptions, StoredTeam } from '../plugin/team.js'
+import { storedTeam } from './stored-team.js'
 import { totalUsage } from './status.js'
 import { openTeamFile, saveTeam } from './team-state.js'
 
@@ -33,11 +33,12 @@ export class Ending extends SwarmError {
 
 const KEEP_ALIVE_MS = 2 ** 30
 
-/** The whole life of a host. It rejects only if the team could not start. */
+/** The whole life of a host. It rejects only if the team could not start. `keepRun` gets the last look at a run that another replaces. */
 export async function runTeam(
   host: Host,
   given: string | undefined,
   { fresh = false, signal, ...options }: RunOptions,
+  keepRun: (stored: StoredTeam) => void,
 ): Promise<Result> {
   if (host.phase !== 'new') throw new SwarmError('ALREADY_RUN', 'A team object runs once. Create another to resume.')
   const goal = given?.trim() ? host.secrets.redact(given) : undefined
@@ -58,6 +59,8 @@ export async function runTeam(
   signal?.addEventListener('abort', stop)
   try {
     if (signal?.aborted) stop()
+    const last = readTeamFile(host.disk.fs, host.paths)?.run
+    if (last && (fresh || isAnotherJob(last, goal))) keepRun(storedTeam(host.system, host.name, host.paths))
     openTeamFile(host, fresh)
     recordTeamName(host.disk, host.paths, host.wantedName, host.name)
     const storedRun = host.file.run
@@ -110,7 +113,7 @@ async function finish(host: Host): Promise<Result> {
     // Stopping a team that had gone quiet does not reopen its run.
     if (status !== 'stopped' || !host.file.run.status) Object.assign(host.file.run, { status, reason })
     denied = [...host.denied.read()]
-    text = lastWords(host)
+    text = lastWords(host.disk.fs, findMember(host, LEAD).transcript, host.file.run.number)
     saveTeam(host)
   } catch (error) {
     if (status !== 'failed') [status, reason] = ['failed', messageOf(error)]
@@ -126,13 +129,4 @@ async function finish(host: Host): Promise<Result> {
   }
   host.emit({ ...result })
   return result
-}
-
-function lastWords(host: Host): string {
-  for (const line of readBackwards(host.disk.fs, findMember(host, LEAD).transcript)) {
-    if ('mark' in line && line.mark.run !== host.file.run.number) break
-    const text = line.kind === 'reply' ? textOf(line.parts) : ''
-    if (text.trim()) return text
-  }
-  return ''
 }

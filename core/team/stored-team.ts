@@ -1,16 +1,17 @@
 import { dirname, join, resolve } from 'node:path'
+import { deniedCall } from '../approvals/permissions.js'
 import { readPending } from '../approvals/request-files.js'
 import { auditEntry } from '../shapes/request.js'
-import { nameKey } from '../shapes/names.js'
+import { LEAD, nameKey } from '../shapes/names.js'
 import { SwarmError } from '../errors.js'
 import { resolvePath } from '../paths.js'
 import { createDisk } from '../store/disk.js'
 import { lockTeam, runningHost } from '../store/host-lock.js'
-import { auditPath, defaultHome, stateDir, teamPaths, transcriptPath, type TeamPaths } from '../store/layout.js'
+import { auditPath, defaultHome, deniedPath, stateDir, teamPaths, transcriptPath, type TeamPaths } from '../store/layout.js'
 import { readLog } from '../store/log.js'
 import { ownerOf, readProjectFile } from '../store/project-file.js'
 import { readTeamFile } from '../store/team-file.js'
-import { readPage, readTail } from '../store/transcript.js'
+import { lastWords, readPage, readTail } from '../store/transcript.js'
 import type { System } from '../system.js'
 import { ignore } from '../waiting.js'
 import { addUsage, NO_USAGE } from '../shapes/usage.js'
@@ -36,7 +37,7 @@ export function findTeam({
   }
 }
 
-function storedTeam(system: System, name: string, paths: TeamPaths): StoredTeam {
+export function storedTeam(system: System, name: string, paths: TeamPaths): StoredTeam {
   const { fs } = system
   return {
     name,
@@ -62,6 +63,12 @@ function storedTeam(system: System, name: string, paths: TeamPaths): StoredTeam 
       })
       const usage = members.reduce((sum, member) => addUsage(sum, member.usage), run?.formerUsage ?? NO_USAGE)
       return { team: name, running: false, goal: run?.goal, status: run?.status, members, usage, sections: {} }
+    },
+    lastRun() {
+      const { number, startedAt, status, reason } = readTeamFile(fs, paths)?.run ?? {}
+      if (!number || startedAt === undefined) return undefined
+      const text = lastWords(fs, transcriptPath(paths, LEAD), number)
+      return { startedAt, reason: status && reason, text, denied: [...readLog(fs, deniedPath(paths), deniedCall)] }
     },
     pending: () => readPending(fs, paths),
     audit: () => readLog(fs, auditPath(paths), auditEntry),

@@ -1,4 +1,5 @@
 import { LEAD, messageOf, type MemberSpec, type ToolContext } from '../../core/index.js'
+import { notePassed } from '../../lib/report/checks.js'
 import { checkNote } from '../../lib/must-pass.js'
 import { permitCheck, runChecks } from './check.js'
 import { checkChangeable, tell, type TaskContext } from './context.js'
@@ -144,6 +145,7 @@ async function complete(
       const completion = { id: task.id, subject: task.subject, account, checks: checks.flatMap((check) => check || []) }
       return context.workspaces ? context.workspaces.onComplete(completion, spec, verify) : void (await verify())
     })
+    notePassed(swarm, checks, task.id)
     board.change(task.id, { status: 'completed', note: task.note })
     return lines(
       `Task ${task.id} is completed.`,
