@@ -1,12 +1,16 @@
+import fs from 'node:fs'
 import type { StoredTeam, Team } from '../core/index.js'
 import type { Sources } from '../lib/report/sources.js'
+import { placesOf } from '../lib/worktree-places.js'
 import { archiveRun } from './report/archive.js'
 import { storedTasks } from './tasks/task.js'
 
 /** Joins the report to the plugins that it tells of, so that none of them imports another. */
 export const sources: Sources = {
   tasks: storedTasks,
-  work: async (team) => (await import('./worktrees/verbs/work.js')).workOf(team),
+  // Git's part takes longer to load than the rest of `swarm status`.
+  work: async (team) =>
+    placesOf(fs, team.name, team.paths).repo ? (await import('./worktrees/verbs/work.js')).workOf(team) : undefined,
 }
 
 export const keepRun = (team: Team, stored: StoredTeam): void => archiveRun(team, stored, sources)

@@ -36,17 +36,24 @@ export async function noteUnlanded(repo: Repo): Promise<void> {
   }
 }
 
-/** No diff shows ignored files, or work inside a nested repository. Says whether the member has any. */
-export async function noteHidden({ team, places }: Repo, name: string): Promise<boolean> {
+/** No diff shows ignored files, or work inside a nested repository. Absent if the member has no worktree. */
+export async function hiddenWork({ team, places }: Repo, name: string): Promise<string[] | undefined> {
   const folder = places.worktree(name)
-  if (!(await headIn(folder))) {
+  if (!(await headIn(folder))) return undefined
+  const nested = await nestedWork(folder, { fs, gitAt, base: places.branch(ALL) })
+  const ignored = await storedIgnored(team, name, folder, gitAt(folder), fs)
+  return [...nested, ...ignored.map((line) => `Git ignores ${line}`)]
+}
+
+/** Says whether the member has any such work. */
+export async function noteHidden(repo: Repo, name: string): Promise<boolean> {
+  const folder = repo.places.worktree(name)
+  const found = await hiddenWork(repo, name)
+  if (!found) {
     const hasFiles = fs.existsSync(folder) && fs.readdirSync(folder).length > 0
     if (hasFiles) note(`${folder} is no longer a git worktree, so no diff shows the files in it.`)
     return hasFiles
   }
-  const found = await nestedWork(folder, { fs, gitAt, base: places.branch(ALL) })
-  const ignored = await storedIgnored(team, name, folder, gitAt(folder), fs)
-  found.push(...ignored.map((line) => `Git ignores ${line}`))
   if (found.length > 0) note([`${name} has work that can't land, in ${folder}:`, ...found].join('\n- '))
   return found.length > 0
 }
