@@ -35,12 +35,16 @@ test('a report follows the work from its landing to its merge, and outlasts --fr
     next: [{ command: 'swarm up' }, { command: 'swarm merge --per-task' }, {}, { command: 'swarm diff ann' }],
   })
   const { stdout } = await project.swarm('report')
-  if (process.env.SHOW) fs.writeFileSync(process.env.SHOW, `${stdout}\n\n${(await project.swarm('status')).all}`)
   expect(stdout.match(/^## Next$/gm)).toHaveLength(1)
   expect(stdout.replace(/`.*?`/g, '')).not.toMatch(/[@<\x1b]|#\d/)
   expect((await project.swarm('status')).stdout).toMatch(/needs approval.*2 landings \(2 files\) await merging/)
 
-  // As an older release left it: commits, and no records.
+  // Without the records, as for work done outside a worktree, the check is still known.
+  const records = join(project.state, 'state/landings.ndjson')
+  fs.renameSync(records, `${records}.aside`)
+  expect((await project.json('report')).tasks[0].checks).toEqual(['test -e parser.js'])
+  fs.renameSync(`${records}.aside`, records)
+
   await project.swarm('merge')
   expect((await project.swarm('status')).stdout).toContain('Nothing awaits merging.')
   project.git('worktree', 'remove', '--force', worktree)
@@ -49,7 +53,11 @@ test('a report follows the work from its landing to its merge, and outlasts --fr
 
   project.configure()
   await project.up('--fresh', 'Again')
-  expect(await project.json('report', '1')).toMatchObject({ goal: 'Build it', tasks: [{ files: ['parser.js'] }, {}], next: [] })
+  expect(await project.json('report', '1')).toMatchObject({
+    goal: 'Build it',
+    tasks: [{ files: ['parser.js'] }, {}],
+    next: [],
+  })
   expect((await project.swarm('report', '--list')).stdout).toMatch(/^1 .*Build it\n2 .*Again\ntotal/m)
   expect(await project.swarm('report', '7')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('--list') })
 })
@@ -65,5 +73,7 @@ test('a running team has a report with its requests, which outlasts a killed hos
   expect((await project.swarm('status')).stdout).toContain('was interrupted')
   await project.up('--fresh', 'Second')
 
-  expect((await project.json('report')).earlier).toMatchObject([{ goal: 'First', status: 'interrupted', usage: { steps: 1 } }])
+  expect((await project.json('report')).earlier).toMatchObject([
+    { goal: 'First', status: 'interrupted', usage: { steps: 1 } },
+  ])
 })

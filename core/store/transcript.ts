@@ -1,6 +1,13 @@
 import { HISTORY_PAGE } from '../limits.js'
 import type { FileSystem } from '../system.js'
-import { textOf, transcriptLine, type HistoryEntry, type Mark, type ToolCall, type TranscriptLine } from '../shapes/entry.js'
+import {
+  textOf,
+  transcriptLine,
+  type HistoryEntry,
+  type Mark,
+  type ToolCall,
+  type TranscriptLine,
+} from '../shapes/entry.js'
 import { linesBefore, linesFrom } from './lines.js'
 import { parseLine } from './log.js'
 

@@ -7,7 +7,15 @@ import { SwarmError } from '../errors.js'
 import { resolvePath } from '../paths.js'
 import { createDisk } from '../store/disk.js'
 import { lockTeam, runningHost } from '../store/host-lock.js'
-import { auditPath, defaultHome, deniedPath, stateDir, teamPaths, transcriptPath, type TeamPaths } from '../store/layout.js'
+import {
+  auditPath,
+  defaultHome,
+  deniedPath,
+  stateDir,
+  teamPaths,
+  transcriptPath,
+  type TeamPaths,
+} from '../store/layout.js'
 import { readLog } from '../store/log.js'
 import { ownerOf, readProjectFile } from '../store/project-file.js'
 import { readTeamFile } from '../store/team-file.js'

@@ -71,7 +71,8 @@ function nextSteps(report: Omit<Report, 'next'>, hasBranch: boolean): Report['ne
     for (const { member } of unlanded) add(`swarm diff ${member}`, 'shows work that has not landed')
   if (steps.length > 0) return steps
   if (running) add('swarm down', 'stops the team, which is idle')
-  else if (hasBranch && warnings.length === 0) add('swarm clean', 'removes the worktrees and branches whose work you have')
+  else if (hasBranch && warnings.length === 0)
+    add('swarm clean', 'removes the worktrees and branches whose work you have')
   else add('swarm up "GOAL"', 'starts the next run')
   return steps
 }

@@ -44,7 +44,8 @@ export function factsOf(
 /** A task that was opened again has several landings. */
 export function withLandings(tasks: ReportedTask[], landings: ReportedLanding[]): ReportedTask[] {
   const byTask = new Map<string | undefined, ReportedLanding[]>()
-  for (const landing of landings) if (landing.task) byTask.set(landing.task, [...(byTask.get(landing.task) ?? []), landing])
+  for (const landing of landings)
+    if (landing.task) byTask.set(landing.task, [...(byTask.get(landing.task) ?? []), landing])
   return tasks.map((task) => {
     const own = byTask.get(task.id) ?? []
     const newest = own.at(-1)

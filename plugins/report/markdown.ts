@@ -32,7 +32,11 @@ export function markdown(report: Report): string {
     ),
     section(
       'Waiting for approval',
-      list(pending.map(({ id, member, description }) => item(`${inline(member)}: ${call(description)}`, `Request ${code(id)}`))),
+      list(
+        pending.map(({ id, member, description }) =>
+          item(`${inline(member)}: ${call(description)}`, `Request ${code(id)}`),
+        ),
+      ),
     ),
     section('Refused calls', list(refused.map(refusalItem))),
     section('Spend', spend(report)),
@@ -62,9 +66,15 @@ function outcome(report: Report): string {
   const completed = tasks.filter((task) => task.status === 'completed').length
   const undone = tasks.filter((task) => task.undone).length
   const minutes = Math.round((activeAt - startedAt) / 60_000)
-  const span = minutes < 1 ? 'under a minute' : minutes < 60 ? count(minutes, 'minute') : `${Math.floor(minutes / 60)} h ${minutes % 60} min`
+  const span =
+    minutes < 1
+      ? 'under a minute'
+      : minutes < 60
+        ? count(minutes, 'minute')
+        : `${Math.floor(minutes / 60)} h ${minutes % 60} min`
   const facts = [
-    tasks.length > 0 && `${completed} of ${count(tasks.length, 'task')} completed${undone > 0 ? `, ${undone} undone since` : ''}.`,
+    tasks.length > 0 &&
+      `${completed} of ${count(tasks.length, 'task')} completed${undone > 0 ? `, ${undone} undone since` : ''}.`,
     check && `The final check passed: ${code(check)}`,
     unmerged && `${awaiting(unmerged)}, on ${code(unmerged.branch)}.`,
     unlanded.length > 0 && `${count(unlanded.length, 'member')} with work that has not landed.`,

@@ -9,7 +9,8 @@ const EMPHASIS = /\*|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/u
 const SIMPLE_CODE = /(?<![`\\$])`[^`]+`(?![`$])/g
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/
 
-const longestRun = (text: string): number => (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0)
+const longestRun = (text: string): number =>
+  (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0)
 
 export function code(text: string): string {
   const line = oneLine(text) || ' '

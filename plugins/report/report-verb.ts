@@ -21,7 +21,8 @@ export async function printReport(
   const runs = [...earlierRuns(team), ...(current ? [runSummary.parse(current)] : [])]
   if (list) return print(json ? JSON.stringify(runs) : listOf(runs))
 
-  if (runs.length === 0) throw new SwarmError('NOT_RUNNING', `Team ${team.name} has not run yet. \`swarm up\` starts it.`)
+  if (runs.length === 0)
+    throw new SwarmError('NOT_RUNNING', `Team ${team.name} has not run yet. \`swarm up\` starts it.`)
   const chosen = run === undefined ? runs.at(-1) : runs.find((each) => String(each.run) === run)
   if (!chosen)
     throw new SwarmError(

@@ -5,6 +5,7 @@ import { ALL } from '../../../lib/worktree-places.js'
 import { changesIn } from '../changes.js'
 import { commitOf, isAncestor } from '../git.js'
 import { landingsOn } from '../history.js'
+import { withoutBranched } from '../holdings.js'
 import { withoutStrays } from '../rebuild.js'
 import { entriesOf } from '../staging.js'
 import { keyOf, landingsOf, withoutUndone } from '../taken.js'
@@ -15,7 +16,7 @@ import { hiddenWork, unlandedBy } from './unlanded.js'
 /** Git's part of a report. Absent for a team that has no branch `all`. */
 export async function workOf(team: StoredTeam): Promise<Work | undefined> {
   const repo = await openRepo(team).catch((error: unknown) => {
-    if (error instanceof SwarmError && error.code === 'NO_WORK') return undefined
+    if (error instanceof SwarmError && ['NO_WORK', 'CLEANED'].includes(error.code)) return undefined
     throw error
   })
   return repo && { unmerged: () => unmerged(repo), unlanded: () => unlanded(repo), unrecorded: () => unrecorded(repo) }
@@ -28,7 +29,8 @@ async function unmerged({ git, all, tip, places }: Repo): Promise<Unmerged | und
   if (await isAncestor(git, tip, head)) return undefined
   const sides = { base: await all.base(tip, head), tip, head }
   const { takings } = await leftBehind(git, places.taken, sides)
-  const { open } = await landingsOf(git, sides, takings)
+  const lacking = await landingsOf(git, sides, takings)
+  const { open } = await withoutBranched(git, places, sides, takings, lacking.open)
   const { carried } = await withoutStrays(git, open, takings, head)
   const landings = withoutUndone(carried).filter(({ paths }) => paths.size > 0)
   if (landings.length === 0) return undefined
