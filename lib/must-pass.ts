@@ -4,7 +4,7 @@ const LIMIT_MINUTES = 30
 
 /** Runs a command where a member runs, in the sandbox if there is one. Throws its output if it fails. */
 export async function mustPass(
-  swarm: Swarm,
+  swarm: { members: Pick<Swarm['members'], 'exec'> },
   name: string,
   what: string,
   command: string,

@@ -145,6 +145,8 @@ export interface Swarm {
 
   readonly members: Members
   readonly approvals: Approvals
+  /** Runs a program for no member, through `onExec`, with `folder` as its workspace. Nobody is asked, and the team need not run. */
+  execApart(folder: string, request: ExecRequest): Promise<ExecResult>
   /** Runs `onPlanSubmitted`, and returns the answer that wins, if any. */
   reviewPlan(plan: Plan): Promise<(PlanVerdict & { decidedBy: string }) | undefined>
   /** Runs `onMemoryWrite`. */

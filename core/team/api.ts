@@ -17,6 +17,7 @@ import { serveMember } from '../runtime/serve.js'
 import { stateDir } from '../store/layout.js'
 import { openLog } from '../store/log.js'
 import { readPage } from '../store/transcript.js'
+import { execApart } from './exec-apart.js'
 import { execFor } from './handlers.js'
 import { requireRunning, type Host } from './host.js'
 import { stop } from './lifecycle.js'
@@ -64,6 +65,7 @@ export function createSwarm(host: Host): Swarm {
     use: (service) => services.get(service.name) as (typeof service)['api'],
     members: membersApi(host),
     approvals: approvalsApi(host),
+    execApart: (folder, request) => execApart(host, folder, request),
     reviewPlan: (plan) => reviewPlan(host, plan),
     reviewMemory: (entry) => callHook(hooks.onMemoryWrite, entry),
     audit(member, call, decided) {

@@ -67,7 +67,7 @@ export async function recheck(host: Host, past: PermissionRequest): Promise<Chec
   return dryRun(host, newRequest(host, spec, past.mode, await callHook(host.hooks.onInspect, draft, spec)))
 }
 
-async function dryRun(host: Host, draft: PermissionRequest): Promise<CheckResult> {
+export async function dryRun(host: Host, draft: PermissionRequest): Promise<CheckResult> {
   const request = { ...draft, dryRun: true }
   const decision = await decide(host, request)
   if (decision.behavior !== 'ask') return decision
@@ -77,7 +77,7 @@ async function dryRun(host: Host, draft: PermissionRequest): Promise<CheckResult
 
 const leadSpecs = new WeakMap<Host, Promise<MemberSpec>>()
 
-function leadSpec(host: Host): Promise<MemberSpec> {
+export function leadSpec(host: Host): Promise<MemberSpec> {
   const spec = leadSpecs.get(host) ?? declaredSpec(host, LEAD)
   leadSpecs.set(host, spec)
   return spec

@@ -2,7 +2,7 @@ import type { Inspection, MemberSpec, Service } from '../../core/index.js'
 
 export interface Containment {
   /** Whether the member's commands run in the sandbox. */
-  covers(member: MemberSpec): boolean
+  covers(member: Pick<MemberSpec, 'name'>): boolean
   /** Whether they also run unasked there, so that what they change must be judged before it lands. */
   autoAllows(member: MemberSpec): boolean
 }

@@ -35,6 +35,10 @@ export interface Tasks {
   verify(name: string): Promise<void>
   /** That command. */
   listCheck?: string
+  /** The status of a task, if the list has it. Like `markUndone`, it works on a stopped team too. */
+  statusOf(id: string): string | undefined
+  /** Notes that the user took a completed task's work out again. It stays completed, so nobody gets it again. */
+  markUndone(task: TaskRef): void
   setWorkspaces(workspaces: Workspaces): void
 }
 

@@ -27,7 +27,7 @@ export const sandbox = (given: SandboxOptions = {}): Plugin => ({
     if (swarm.use(containment))
       throw new SwarmError('CONFIG', 'sandbox() is listed twice. Keep one, with all your `allowDomains` and `except`.')
     const settings = parseSettings(swarm, given)
-    const covers = ({ name }: MemberSpec): boolean => !settings.except.includes(name)
+    const covers = ({ name }: Pick<MemberSpec, 'name'>): boolean => !settings.except.includes(name)
     const box: Containment = { covers, autoAllows: (member) => settings.autoAllow && covers(member) }
     swarm.provide(containment, box)
     swarm.provide(failureHint, (output, member) => hintFor(swarm, box, member, output))

@@ -6,7 +6,7 @@ import { hider } from './hiding.js'
 import { memberNetwork } from './network.js'
 import type { Settings } from './options.js'
 import { startRelay, tempIn, type Relay } from './relay.js'
-import { removeFolder } from './remove-folder.js'
+import { removeFolder } from '../../lib/remove-folder.js'
 
 export type Contain = (command: Command, context: Lifetime & { byHost?: boolean }) => Promise<Command>
 

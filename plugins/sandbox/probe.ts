@@ -3,7 +3,7 @@ import { messageOf, SwarmError, type Swarm } from '../../core/index.js'
 import { filesystemFor } from './filesystem.js'
 import { expandHome, type Settings } from './options.js'
 import { startRelay, tempIn } from './relay.js'
-import { removeFolder } from './remove-folder.js'
+import { removeFolder } from '../../lib/remove-folder.js'
 
 const FIX =
   'On Linux it needs bubblewrap, socat, ripgrep and util-linux (apt install bubblewrap socat ripgrep util-linux), and the right to make user namespaces, which containers and AppArmor may withhold. Or take sandbox() out of the config.'

@@ -82,6 +82,7 @@ export class Board {
   change(id: string, changes: Partial<Omit<Task, 'id'>>): Task {
     const old = this.get(id)
     const task = { ...old, ...changes }
+    if (task.status !== 'completed') delete task.undone
     this.#log.append(task)
     if (old.owner) this.#owned.get(old.owner)?.delete(id)
     this.#tasks.set(id, task)

@@ -40,6 +40,9 @@ export const taskList = (given: z.input<typeof schema> = {}): Plugin => ({
       throw new SwarmError('NOT_RUNNING', 'The task list opens when the team runs.')
     }
 
+    const openBoard = (): Board => new Board(swarm.store(LOG, task, swarm.paths.tasks))
+    const anyBoard = (): Board => open?.context.board ?? openBoard()
+
     swarm.provide(tasksService, {
       isBusy: (name) => open?.context.board.ownedBy(name).some(({ status }) => status === 'in_progress') ?? false,
       heldBy: (name) => {
@@ -52,6 +55,15 @@ export const taskList = (given: z.input<typeof schema> = {}): Plugin => ({
       },
       verify: async (name) => void (verify && (await mustPass(swarm, name, 'The check', verify))),
       listCheck: verify,
+      statusOf: (id) => anyBoard().all().find((each) => each.id === id)?.status,
+      markUndone({ id, subject }) {
+        const board = anyBoard()
+        // After `--fresh`, the id may be another task's.
+        const found = board.all().find((each) => each.id === id && isSameText(each.subject, subject))
+        if (found?.status !== 'completed') return
+        board.change(id, { undone: true })
+        open?.context.changed()
+      },
       setWorkspaces: (provided) => void (workspaces = provided),
     })
     addTaskTools(swarm, context, (name) => open?.dispatcher.onClaim(name))
@@ -60,7 +72,7 @@ export const taskList = (given: z.input<typeof schema> = {}): Plugin => ({
     swarm.hooks.onMemberStart.tap(NAME, servePermit)
     swarm.hooks.onStart.tap(NAME, (team) => void (signal = team.signal))
     swarm.hooks.onRun.tap(NAME, async ({ isNew }) => {
-      const board = new Board(swarm.store(LOG, task, swarm.paths.tasks))
+      const board = openBoard()
       if (isNew && board.nextId > 1) board.retireFinished()
       addDeclared(board, declared, nameOf)
       const made: TaskContext = {
@@ -120,6 +132,9 @@ export const taskList = (given: z.input<typeof schema> = {}): Plugin => ({
     })
   },
 })
+
+/** A commit's subject is on one line. */
+const isSameText = (a: string, b: string): boolean => a.replace(/\s/g, '') === b.replace(/\s/g, '')
 
 function ownerNames({ config, name: team }: Swarm): (owner: string) => string {
   const names = config.members.map(({ name }) => name)

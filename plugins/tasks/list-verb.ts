@@ -5,9 +5,9 @@ import { storedTasks } from './task.js'
 export function tasks({ json }: { json?: boolean }, { findTeam, print }: VerbContext): void {
   const team = findTeam()
   const all = team ? storedTasks(team) : []
-  const rows = all.map(({ id, status, owner, blockedBy, subject, note }) => [
+  const rows = all.map(({ id, status, owner, blockedBy, subject, note, undone }) => [
     id,
-    status,
+    undone ? 'undone' : status,
     owner,
     blockedBy.join(' '),
     note ? `${subject} (${note})` : subject,

@@ -15,6 +15,8 @@ export const task = z.object({
   verify: z.string().optional(),
   /** A member that could change files has lost it, so one that can't does not take it unasked. */
   needsEditor: z.boolean().optional(),
+  /** It was completed, and then the user took its work out with `swarm undo`. */
+  undone: z.boolean().optional(),
   /** For a task from the config: which one. */
   declared: z.string().optional(),
   /** Its owner has been told that it is ready. */

@@ -10,6 +10,7 @@ import { Landing } from './landing.js'
 import { ALL, placesOf } from '../../lib/worktree-places.js'
 import { serveReplica } from './replica.js'
 import { tellBranch } from './standing.js'
+import { serveUndo } from './undo/index.js'
 
 const NAME = 'worktrees'
 const schema = options({
@@ -58,6 +59,7 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
       await swarm.send({ to: LEAD, text: instructions(swarm.members.get(LEAD).spec, places), delivery: 'silent' })
     })
     tellBranch(swarm, places)
+    serveUndo(swarm, landing, places, setup)
     tapJobs(swarm, (isNew) => landing.beginJob(isNew))
     swarm.hooks.onStep.tap(NAME, ({ member }) => landing.restore(member))
     tapHandovers(swarm, landing, gate, places)

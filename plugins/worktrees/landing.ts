@@ -45,6 +45,11 @@ export class Landing {
     return result
   }
 
+  /** Runs a job on `all` while nothing lands. */
+  onAll<T>(job: (team: TeamRepo) => Promise<T>): Promise<T> {
+    return this.#inOrder(ALL, () => job(this.#team))
+  }
+
   /** Resolves when no job is under way. */
   async settled(): Promise<void> {
     await Promise.allSettled(this.#queues.values())

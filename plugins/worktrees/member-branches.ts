@@ -7,6 +7,7 @@ import type { Places } from '../../lib/worktree-places.js'
 import { applied, treeOf } from './applied.js'
 import type { Side } from './markers.js'
 import { bringIn, commitAll } from './tree.js'
+import { isBuiltOnUndone } from './undo/built-on.js'
 
 /** Tells a member's own work from what it got from `all`, so that nothing which has left `all` comes back through it. */
 export class MemberBranches {
@@ -42,6 +43,7 @@ export class MemberBranches {
     await commitAll(git, message)
     const fork = await this.fork(git, name, tip)
     if (!(await isAncestor(git, fork, tip))) return this.#transplant(git, name, fork, tip, message)
+    if (await isBuiltOnUndone(git, fork, tip)) return this.setAside(git, name, 'undone', tip)
     await this.record(git, name, tip)
     return void (await bringIn(this.#fs, git, tip, own))
   }

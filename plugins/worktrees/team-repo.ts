@@ -85,7 +85,10 @@ export class TeamRepo {
     const act = (): Promise<string | undefined> => this.branches.catchUp(this.checkouts.git(name), own, tip, message)
     const aside = await this.replicas.change(name, act, mayBeGone)
     if (!aside) return undefined
-    const text = `${this.#places.branch(ALL)} was rebuilt, and the unlanded work of ${name} conflicts with it. That work is no longer in the worktree: it is set aside on the branch ${aside}.`
+    const cause = aside.includes('.undone-')
+      ? `The unlanded work of ${name} builds on a landing that the user has undone`
+      : `${this.#places.branch(ALL)} was rebuilt, and the unlanded work of ${name} conflicts with it`
+    const text = `${cause}. That work is no longer in the worktree: it is set aside on the branch ${aside}.`
     await this.tell(text, name, LEAD)
     return text
   }

@@ -23,4 +23,11 @@ export const worktreeVerbs = [
     options: { dryRun: flag('Only list what would go and what would stay') },
     run: lazy(async () => (await import('./verbs/clean/index.js')).clean),
   }),
+  defineVerb({
+    name: 'undo',
+    description: 'Take one landing out of the landed work, and keep the others',
+    positionals: { task: { required: true, description: "A task's id, or a landing's id or commit" } },
+    options: { config: { type: 'string', description: 'The config of a stopped team, if it is not swarm.config.ts' } },
+    run: lazy(async () => (await import('./verbs/undo.js')).undo),
+  }),
 ]

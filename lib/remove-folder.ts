@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import type { Swarm } from '../../core/index.js'
+import type { Swarm } from '../core/index.js'
 
 /** Removes what commands left, once none is running. Some tools make their folders read-only, as Go does its modules. */
 export async function removeFolder({ system }: Swarm, top: string): Promise<void> {
