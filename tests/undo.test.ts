@@ -1,11 +1,16 @@
 import { call, say } from 'swarmup/testing'
 import { expect, test } from 'vitest'
+import { needs } from './support/needs.js'
 import { createProject, until } from './support/project.js'
 
 const YES = "{ name: 'yes', apply: (s) => s.hooks.onPermissionRequest.tap('yes', () => ({ behavior: 'allow' })) }"
 const ALL = 'swarm/crew/all'
 const bash = (command) => call('Bash', { command })
-const task = (id, command) => [call('TaskClaim', { id }), bash(command), call('TaskUpdate', { id, status: 'completed' })]
+const task = (id, command) => [
+  call('TaskClaim', { id }),
+  bash(command),
+  call('TaskUpdate', { id, status: 'completed' }),
+]
 const landed = (project) => project.git('ls-tree', '--name-only', ALL).match(/\w+\.txt/g)
 
 /** ann lands one task for each command, and then goes on with `then`. */
@@ -14,7 +19,12 @@ async function withTasks(commands, { then = [], verify = 'true', setup = 'true',
   const project = await createProject({
     files: { '.gitignore': 'deps\n' },
     members: [{ name: 'ann', worktree: true }],
-    plugins: [YES, `p.taskList(${JSON.stringify({ tasks, verify })})`, `p.worktrees(${JSON.stringify({ setup })})`, ...plugins],
+    plugins: [
+      YES,
+      `p.taskList(${JSON.stringify({ tasks, verify })})`,
+      `p.worktrees(${JSON.stringify({ setup })})`,
+      ...plugins,
+    ],
     scripts: { ann: [...commands.flatMap((command, index) => task(`${index + 1}`, command)), say('Done'), ...then] },
   })
   project.commit()
@@ -89,4 +99,17 @@ test('a landing with no trailers and no record is undone by its commit', async (
 
   expect(landed(project)).toEqual(['a.txt'])
   expect((await project.swarm('undo', commit)).stderr).toContain('already undone')
+}, 120_000)
+
+test('on a stopped team, setup and the check run in the sandbox', async (context) => {
+  needs(context, 'bwrap', 'socat', 'rg')
+  const project = await withTasks(['echo a > a.txt'], {
+    setup: 'touch deps',
+    verify: 'touch "$HOME/outside"; test -e deps',
+    plugins: ['p.sandbox()'],
+  })
+
+  expect((await project.swarm('undo', '1')).stdout).toContain('The check passed')
+
+  expect(project.exists(`${project.env.HOME}/outside`)).toBe(false)
 }, 120_000)

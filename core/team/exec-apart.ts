@@ -38,7 +38,10 @@ export async function execApart(host: Host, folder: string, request: ExecRequest
     readable: async () => [],
     async requestPermission(given) {
       const defaults = { kind: 'permission', toolUseId: randomUUID(), access: 'other', paths: [], commands: [] }
-      const decision = await dryRun(host, newRequest(host, spec, spec.mode, inspection.parse({ ...defaults, ...given })))
+      const decision = await dryRun(
+        host,
+        newRequest(host, spec, spec.mode, inspection.parse({ ...defaults, ...given })),
+      )
       return decision.behavior === 'ask' ? { ...decision, behavior: 'deny' } : decision
     },
   })

@@ -55,7 +55,10 @@ export const taskList = (given: z.input<typeof schema> = {}): Plugin => ({
       },
       verify: async (name) => void (verify && (await mustPass(swarm, name, 'The check', verify))),
       listCheck: verify,
-      statusOf: (id) => anyBoard().all().find((each) => each.id === id)?.status,
+      statusOf: (id) =>
+        anyBoard()
+          .all()
+          .find((each) => each.id === id)?.status,
       markUndone({ id, subject }) {
         const board = anyBoard()
         // After `--fresh`, the id may be another task's.

@@ -127,7 +127,13 @@ function factsOf({ board }: TaskContext, task: Task): string {
     .blockers(task)
     .slice(0, 20)
     .map((blocker) => blocker.id)
-  return [task.undone ? 'undone by the user' : task.status, task.owner, blockers.length > 0 && `blocked by ${blockers.join(' ')}`].filter(Boolean).join(', ')
+  return [
+    task.undone ? 'undone by the user' : task.status,
+    task.owner,
+    blockers.length > 0 && `blocked by ${blockers.join(' ')}`,
+  ]
+    .filter(Boolean)
+    .join(', ')
 }
 
 /** Open tasks come first, so that a long list loses only its tail. */

@@ -1,7 +1,8 @@
+import { TRAILER } from '../../lib/landings.js'
 import { isAncestor, isOurs, type Git } from './git.js'
 import type { News } from './news.js'
 import { replay } from './replay.js'
-import { landingsOf, type Landing, type Sides } from './taken.js'
+import { landingsOf, valuesOf, withoutUndone, type Landing, type Landings, type Sides } from './taken.js'
 import type { Taking } from './takings.js'
 
 export interface Rebuilt extends News {
@@ -21,8 +22,9 @@ export async function rebuild(git: Git, sides: Sides, left: Taking[]): Promise<R
 
   const former = new Set(left.flatMap(({ landings }) => landings))
   const isFormer = ({ id }: Landing): boolean => former.has(id)
-  const { open, edited } = isMerged ? { open: [], edited: [] } : await landingsOf(git, sides, left)
-  const { carried, strays } = await withoutStrays(git, open, left, head)
+  const found = isMerged ? { open: [], taken: [], edited: [] } : await landingsOf(git, sides, left)
+  const { open, edited } = found
+  const { carried, strays } = await withoutStrays(git, stillWanted(found), left, head)
   const { commit, empty, conflicts, files } = await replay(git, sides, carried)
 
   const lacking = new Set(open.filter((landing) => !empty.includes(landing)).map(({ id }) => id))
@@ -31,6 +33,12 @@ export async function rebuild(git: Git, sides: Sides, left: Taking[]): Promise<R
     (landing) => isFormer(landing) && lacking.has(landing.id) && !conflicts.includes(landing),
   )
   return { commit, taken, restored, strays, conflicts, files, edited }
+}
+
+/** An undone landing is not replayed. It would be back if a conflict ended the replay before its undo, or if that seemed taken. */
+function stillWanted({ open, taken }: Landings): Landing[] {
+  const undos = taken.filter((landing) => valuesOf(landing, TRAILER.undoes).length > 0)
+  return withoutUndone([...open, ...undos]).filter((landing) => open.includes(landing))
 }
 
 /** Work that was once taken comes back only on its own line of history. An old release branch should not gain all that was merged since. */

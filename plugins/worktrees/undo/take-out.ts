@@ -56,7 +56,8 @@ export async function takeOut(undoing: Undoing, name: string): Promise<string> {
   const record = latestLandings(log.read()).find((each) => each.id === id)
   if (record) log.append({ ...record, undoneAt: Date.now() })
   if (task) tasks?.markUndone({ id: task, subject: target.title })
-  const changed = some(entriesOf(await git('diff', '--name-only', '-z', '--no-renames', tip, commit, '--'))) || 'no file'
+  const changed =
+    some(entriesOf(await git('diff', '--name-only', '-z', '--no-renames', tip, commit, '--'))) || 'no file'
   await undoing.tell(
     `The user has undone "${subject}", which ${member} had landed. It is taken out of ${all}, which changes ${changed}. Do not redo it, restore it or build on it, unless the user asks.`,
   )
@@ -78,5 +79,7 @@ async function conflict(git: Git, target: Landed, later: Landed[], files: string
     causes.length > 0
       ? `Undo these first, in this order, or ask the team to take the change out:${listed(newest(causes))}`
       : 'Ask the team to take the change out.'
-  return refusal(`Later work conflicts with undoing "${target.subject}", in ${some(files)}. Nothing was undone.\n${advice}`)
+  return refusal(
+    `Later work conflicts with undoing "${target.subject}", in ${some(files)}. Nothing was undone.\n${advice}`,
+  )
 }

@@ -47,7 +47,8 @@ export async function findTarget(
     throw refusal(`"${subject}" is already undone. To have it after all: git cherry-pick -m1 ${short}`)
   const revert = `To take it out of your branch: git revert -m1 ${short}`
   if (await isAncestor(git, commit, sides.head)) throw refusal(`You have already merged "${subject}". ${revert}`)
-  if (!target) throw refusal(`"${subject}" is no longer on the team's branch: you have taken it, or it was set aside. ${revert}`)
+  if (!target)
+    throw refusal(`"${subject}" is no longer on the team's branch: you have taken it, or it was set aside. ${revert}`)
   const { open } = await landingsOf(git, sides)
   if (!open.some(({ id }) => id === commit))
     throw refusal(`You have already merged "${subject}", as a commit of your own. ${revert}`)
@@ -59,7 +60,10 @@ function unknown(name: string, taskStatus: string | undefined, landings: Landed[
   const choices =
     standing.length > 0 ? `The latest landings are:${listed(standing)}` : 'No landed work awaits your merge.'
   if (!taskStatus)
-    return new SwarmError('UNKNOWN_TASK', `There is no task or landing ${JSON.stringify(name.slice(0, 50))}. ${choices}`)
+    return new SwarmError(
+      'UNKNOWN_TASK',
+      `There is no task or landing ${JSON.stringify(name.slice(0, 50))}. ${choices}`,
+    )
   const why =
     taskStatus === 'completed'
       ? 'It changed no file, or its owner worked in your checkout, where `git diff` shows the changes.'
