@@ -13,8 +13,8 @@ const task = (id, command) => [
 ]
 const landed = (project) => project.git('ls-tree', '--name-only', ALL).match(/\w+\.txt/g)
 
-/** ann lands one task for each command, and then goes on with `then`. */
-async function withTasks(commands, { then = [], verify = 'true', setup = 'true', plugins = [] } = {}) {
+/** ann lands one task for each command, and then goes on with `next`. */
+async function withTasks(commands, { next = [], verify = 'true', setup = 'true', plugins = [] } = {}) {
   const tasks = commands.map((_, index) => ({ subject: `Step ${index + 1}`, owner: 'ann' }))
   const project = await createProject({
     files: { '.gitignore': 'deps\n' },
@@ -25,7 +25,7 @@ async function withTasks(commands, { then = [], verify = 'true', setup = 'true',
       `p.worktrees(${JSON.stringify({ setup })})`,
       ...plugins,
     ],
-    scripts: { ann: [...commands.flatMap((command, index) => task(`${index + 1}`, command)), say('Done'), ...then] },
+    scripts: { ann: [...commands.flatMap((command, index) => task(`${index + 1}`, command)), say('Done'), ...next] },
   })
   project.commit()
   expect(await project.up()).toMatchObject({ status: 'done' })
@@ -68,7 +68,7 @@ test('a stopped team: what can not be undone changes nothing, and what is undone
 }, 120_000)
 
 test('a running team: edits on top of undone work do not bring it back', async () => {
-  const project = await withTasks(['echo a > a.txt', 'echo b > b.txt'], { then: [bash('echo d > d.txt'), say('Done')] })
+  const project = await withTasks(['echo a > a.txt', 'echo b > b.txt'], { next: [bash('echo d > d.txt'), say('Done')] })
   const host = project.start(['up', '--stay'])
   await until(async () => (await project.json('status')).running)
   const worktree = /^(\S+\/ann) /m.exec(project.git('worktree', 'list'))?.[1]

@@ -8,6 +8,7 @@ import { checkBranches } from '../branches.js'
 import { changesIn } from '../changes.js'
 import type { Git } from '../git.js'
 import type { Landed } from '../history.js'
+import { holdingsOf } from '../holdings.js'
 import { entriesOf } from '../staging.js'
 import type { TeamRepo } from '../team-repo.js'
 import { findTarget, listed, refusal } from './target.js'
@@ -42,6 +43,8 @@ export async function takeOut(undoing: Undoing, name: string): Promise<string> {
   const { tree, files } = await merged(git, target.commit, target.parent, tip)
   if (!tree) throw await conflict(git, target, later, files)
   const commit = await git('commit-tree', tree, '-p', tip, '-m', `Undo "${subject}"`, '-m', `${TRAILER.undoes}: ${id}`)
+  const { branched } = await holdingsOf({ git, all: team.all, tip, places })
+  const holder = branched.find(({ landings }) => landings.some((each) => each.id === target.commit))?.branch
   const verify = tasks?.listCheck
   if (verify)
     await tryOut(swarm, places, team.checkouts, { commit, author: member, setup, verify, signal }).catch((error) => {
@@ -62,7 +65,10 @@ export async function takeOut(undoing: Undoing, name: string): Promise<string> {
     `The user has undone "${subject}", which ${member} had landed. It is taken out of ${all}, which changes ${changed}. Do not redo it, restore it or build on it, unless the user asks.`,
   )
   await team.refreshView().catch(() => {})
-  return `Undid "${subject}" on ${all}. This changes ${changed}.\n${checkNote([verify])}`
+  const elsewhere = holder
+    ? `\nYour branch ${holder} still has that work. Revert it there, or make the branch anew.`
+    : ''
+  return `Undid "${subject}" on ${all}. This changes ${changed}.\n${checkNote([verify])}${elsewhere}`
 }
 
 const newest = (landings: Landed[]): Landed[] => landings.toReversed().slice(0, MAX_FILES)

@@ -1,4 +1,4 @@
-import { lockTeam, printable, SwarmError, type StoredTeam, type VerbContext } from '../../../core/index.js'
+import { printable, SwarmError, type StoredTeam, type VerbContext } from '../../../core/index.js'
 import { UNDO_METHOD, undoStopped, type UndoOutcome } from '../undo/outcome.js'
 import { openRepo } from './repo.js'
 import { note } from './terminal.js'
@@ -34,7 +34,7 @@ async function here(context: VerbContext, stored: StoredTeam, name: string, file
       'CONFIG',
       `This config is not the one that gave team ${stored.name} its worktrees. Name that one with --config.`,
     )
-  const release = await lockTeam(team.system, team.paths, team.name)
+  const release = await stored.lock()
   const stopping = new AbortController()
   for (const signal of SIGNALS) process.once(signal, () => stopping.abort())
   return takeOut(name, stopping.signal).finally(release)
