@@ -1,4 +1,4 @@
-import { defineVerb, flag, lazy } from '../../lib/verb/index.js'
+import { defineVerb, flag, lazy, text } from '../../lib/verb/index.js'
 
 export const worktreeVerbs = [
   defineVerb({
@@ -14,7 +14,12 @@ export const worktreeVerbs = [
   defineVerb({
     name: 'merge',
     description: 'Merge the landed work into your branch',
-    options: {},
+    options: {
+      squash: flag('Make one commit, in your name'),
+      'per-task': flag('Make one commit for each task, in your name'),
+      branch: text('Put the work on this new branch, and leave your checkout alone'),
+      message: { ...text('The message of the --squash commit. Default: from the goal or the tasks'), alias: 'm' },
+    },
     run: lazy(async () => (await import('./verbs/merge.js')).merge),
   }),
   defineVerb({

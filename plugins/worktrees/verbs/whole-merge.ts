@@ -7,7 +7,7 @@ import { copyCheckout, type CheckoutCopy } from './checkout-copy.js'
 
 export const AS_IT_WAS = 'Nothing was merged, and your checkout is as it was.'
 
-interface Merged {
+export interface Merged {
   isMerged: boolean
   /** Git's report, or why it failed and how the checkout stands. */
   text: string
