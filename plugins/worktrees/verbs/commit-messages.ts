@@ -75,14 +75,19 @@ export function squashMessage(
   const [pieces, titles] = [groups.flat(), groups.map((group) => group[0]?.title ?? '')]
   const trailers = trailersOf(pieces, unseen)
   if (groups.length === 1) return paragraphs(given?.trim() ?? titles[0], accountsOf(pieces), trailers)
-  const body = groups.map((group, index) => paragraphs(`* ${titles[index]}`, accountsOf(group).replace(/^(?=.)/gm, '  ')))
+  const body = groups.map((group, index) =>
+    paragraphs(`* ${titles[index]}`, accountsOf(group).replace(/^(?=.)/gm, '  ')),
+  )
   return paragraphs(given?.trim() ?? subjectOf(goal) ?? fromTitles(titles), ...body, trailers)
 }
 
 /** The goal's first sentence, if it is short enough, and more than a word such as "Go". */
 function subjectOf(goal = ''): string | undefined {
   const [first = ''] = printable(goal.trim()).split(/\r?\n|(?<=\w{3}[)`'"]?)[.!] /)
-  const subject = first.replace(/^#+ /, '').trim().replace(/[.:!]$/, '')
+  const subject = first
+    .replace(/^#+ /, '')
+    .trim()
+    .replace(/[.:!]$/, '')
   return subject.length <= MAX_SUBJECT && subject.includes(' ') ? subject : undefined
 }
 

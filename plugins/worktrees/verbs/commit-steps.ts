@@ -40,7 +40,8 @@ export async function requireIdentity(user: Git): Promise<void> {
 /** Makes all the commits on the user's branch, or puts it back at `head`. */
 export function commitInCheckout(checkout: Checkout, head: string, steps: Step[]): Promise<Merged> {
   const { git } = checkout
-  const statusOf = (): Promise<string[]> => git('status', '--porcelain', '-z', '--no-renames', '-unormal').then(entriesOf)
+  const statusOf = (): Promise<string[]> =>
+    git('status', '--porcelain', '-z', '--no-renames', '-unormal').then(entriesOf)
   return outliving(async (signal) => {
     const before = new Set(await statusOf())
     const news = async (): Promise<string> =>
@@ -80,8 +81,24 @@ export async function commitSteps({ git, user }: Checkout, steps: Step[], signal
   try {
     for (const [index, step] of steps.entries()) {
       signal.throwIfAborted()
-      await git('diff-tree', '-r', '-z', '--name-only', '--no-renames', `--output=${pathsFile}`, `${step.commit}^`, step.commit)
-      await literally('restore', `--source=${step.commit}`, '--staged', '--worktree', '--ignore-skip-worktree-bits', ...paths)
+      await git(
+        'diff-tree',
+        '-r',
+        '-z',
+        '--name-only',
+        '--no-renames',
+        `--output=${pathsFile}`,
+        `${step.commit}^`,
+        step.commit,
+      )
+      await literally(
+        'restore',
+        `--source=${step.commit}`,
+        '--staged',
+        '--worktree',
+        '--ignore-skip-worktree-bits',
+        ...paths,
+      )
       fs.writeFileSync(messageFile, `${step.message}\n`)
       let outcome = await commit()
       // Many formatters mend the files and then fail, for the user to add them and commit again.

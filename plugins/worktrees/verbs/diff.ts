@@ -57,9 +57,10 @@ async function showTask(team: StoredTeam, task: string, stat: boolean): Promise<
 
 async function showLanded(repo: Repo, stat: boolean): Promise<void> {
   const offer = await offerOf(repo)
-  const hasShown = await show(repo.user, [`HEAD...${offer.source}`], stat)
+  const hasShown = await show(repo.user, [`${offer.head}...${offer.source}`], stat)
   if (offer.conflicts.length > 0) note(`The diff is not complete. ${conflictsOf(offer)}`)
-  else if (!hasShown) note(`Your branch has all of ${repo.places.branch(ALL)}.`)
+  else if (!hasShown)
+    note(`${offer.branched.length > 0 ? 'You have' : 'Your branch has'} all of ${repo.places.branch(ALL)}.`)
   noteEdited(offer)
   await noteUnlanded(repo)
 }

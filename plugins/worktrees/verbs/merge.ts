@@ -91,7 +91,12 @@ async function takeAsAsked(repo: Repo, offer: Offer, args: Args): Promise<Outcom
   else
     outcome = await onNewBranch(repo, branch, offer.head, async (there, signal) => {
       if (steps) return commitSteps(there, steps, signal)
-      const { exitCode, stdout, stderr } = await there.user.run('merge', '--no-edit', ...flagsFor(repo, offer), offer.source)
+      const { exitCode, stdout, stderr } = await there.user.run(
+        'merge',
+        '--no-edit',
+        ...flagsFor(repo, offer),
+        offer.source,
+      )
       if (exitCode !== 0) throw new SwarmError('GIT', `${stdout}${stderr}`.trim() || '`git merge` was stopped.')
     })
   if (!outcome.isMerged) return outcome

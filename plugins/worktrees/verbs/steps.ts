@@ -79,7 +79,10 @@ async function resultOf(git: Git, { head, source }: Offer): Promise<string> {
   )
 }
 
-async function contentsOf({ git, team }: Repo, { open = [] }: Offer): Promise<Record<'all' | 'kept' | 'dropped', Piece[]>> {
+async function contentsOf(
+  { git, team }: Repo,
+  { open = [] }: Offer,
+): Promise<Record<'all' | 'kept' | 'dropped', Piece[]>> {
   const all = await piecesOf(git, open, storedLandings(team))
   const live = new Set<Landing>(withoutUndone(open))
   return {
