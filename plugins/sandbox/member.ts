@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { isInside, type Command, type Lifetime, type MemberRuntime, type Swarm } from '../../core/index.js'
+import { testingFolder } from '../../lib/services/landed.js'
 import { cachesIn } from './caches.js'
 import { filesystemFor } from './filesystem.js'
 import { hider } from './hiding.js'
@@ -48,8 +49,11 @@ export function memberSandbox(swarm: Swarm, member: MemberRuntime, settings: Set
   async function contain(given: Command, byHost = false): Promise<Command> {
     const { read, write } = member.spec.roots
     // The host's own commands, such as a worktree's setup, write whatever the member's mode.
-    const isReadOnly = settings.autoAllow && !byHost && (await member.mode()) === 'readOnly'
-    const roots = isReadOnly ? { read: [...read, ...write], write: [] } : { read, write }
+    // In the folder for testing they need no more than it, and so share the member's sandbox.
+    const testing = [swarm.use(testingFolder)?.(member.spec) ?? []].flat()
+    const isExempt = byHost && !testing.some((folder) => isInside(folder, given.cwd))
+    const isReadOnly = settings.autoAllow && !isExempt && (await member.mode()) === 'readOnly'
+    const roots = isReadOnly ? { read: [...read, ...write], write: testing } : { read, write }
     // Such as the folder for saved output. If it came later, it would take a new sandbox to show it.
     for (const folder of read.filter((path) => isInside(swarm.paths.home, path) && !fs.existsSync(path)))
       fs.mkdirSync(folder, { recursive: true, mode: 0o700 })

@@ -7,7 +7,9 @@ import { clearLocks, locksIn } from './locks.js'
 import { commonDirOf, dropHalfAdded, isMade, makeWorktree, unlockWorktree } from './making.js'
 import { ALL, type Places } from '../../lib/worktree-places.js'
 import { recordSetup } from './setup.js'
+import { setupInputs } from './setup-inputs.js'
 import { transferIn } from './transfer.js'
+import { commitAll } from './tree.js'
 
 /** Makes the team's worktrees, and mends what a removal or a crash did to them. */
 export class Checkouts {
@@ -70,15 +72,31 @@ export class Checkouts {
       : undefined
   }
 
+  /** Runs `setup` in a worktree where it has never passed. */
   async runSetup(name: string, as: string): Promise<void> {
+    if (this.#setup && !this.#swarm.system.fs.existsSync(await this.#markOf(name)))
+      await this.renewSetup(name, as, 'HEAD')
+  }
+
+  /** Runs `setup`, unless it last passed with what `commit` has for it to install from. */
+  async renewSetup(name: string, as: string, commit: string): Promise<void> {
     const { fs } = this.#swarm.system
     const setup = this.#setup
     if (!setup) return
-    const mark = join(await this.git(name)('rev-parse', '--absolute-git-dir'), 'swarm-setup')
-    if (fs.existsSync(mark)) return
-    await recordSetup(transferIn(this.#swarm, this.#places.worktree(name), name), () =>
-      mustPass(this.#swarm, as, 'The `setup` of worktrees()', setup, { cwd: this.#places.projectIn(name) }),
-    )
-    fs.writeFileSync(mark, '')
+    const [mark, inputs] = [await this.#markOf(name), await setupInputs(this.git(name), commit, setup)]
+    const isRepeat = fs.existsSync(mark)
+    if (isRepeat && fs.readFileSync(mark, 'utf8') === inputs) return
+    // A run that fails may undo the last one that passed.
+    if (isRepeat) fs.writeFileSync(mark, '')
+    const run = (): Promise<void> =>
+      mustPass(this.#swarm, as, 'The `setup` of worktrees()', setup, { cwd: this.#places.projectIn(name) })
+    // Or a file that both changed would count as made by `setup`, and never land.
+    if (isRepeat && name !== ALL) await commitAll(this.git(name), 'Work in progress')
+    await (name === ALL ? run() : recordSetup(transferIn(this.#swarm, this.#places.worktree(name), name), run))
+    fs.writeFileSync(mark, inputs)
+  }
+
+  async #markOf(name: string): Promise<string> {
+    return join(await this.git(name)('rev-parse', '--absolute-git-dir'), 'swarm-setup')
   }
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { LEAD, options, parseOptions, type Plugin } from '../../core/index.js'
-import { landedResult } from '../../lib/services/landed.js'
+import { landedResult, testingFolder } from '../../lib/services/landed.js'
 import { instructions } from './briefing.js'
 import { Gate } from './gate.js'
 import { checkRepo, inWorktree, placesFor, wrongCheckout } from './guard.js'
@@ -8,13 +8,14 @@ import { tapHandovers } from './handover.js'
 import { tapJobs } from './jobs.js'
 import { Landing } from './landing.js'
 import { ALL, placesOf } from '../../lib/worktree-places.js'
+import { missesLandedWork } from './mending.js'
 import { serveReplica } from './replica.js'
 import { tellBranch } from './standing.js'
 import { serveUndo } from './undo/index.js'
 
 const NAME = 'worktrees'
 const schema = options({
-  /** A command that runs in each new worktree, such as `npm ci`. */
+  /** A command that runs in each new worktree, and again when its lock files change, such as `npm ci`. */
   setup: z.string().min(1).optional(),
 })
 
@@ -37,13 +38,18 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
       })
 
     swarm.provide(landedResult, () => landing.view())
+    swarm.provide(testingFolder, ({ roots }) => roots.write.find((folder) => folder === places.worktree(ALL)))
     swarm.hooks.onSpawn.tap(NAME, async (spec) => {
       if (!spec.worktree && !places.repo) return undefined
       const own = spec.worktree ? inWorktree(spec, await (checked ??= check()), places.worktree(spec.name)) : spec
       // The lead's commands may build and test in the checkout of `all`.
-      const write = [...own.roots.write, ...(spec.isLead && isDeclared ? [places.worktree(ALL)] : [])]
+      const write = [...own.roots.write, ...(spec.isLead && (isDeclared || setup) ? [places.worktree(ALL)] : [])]
       return { ...own, roots: { read: [...own.roots.read, places.folder], write } }
     })
+    // First, since the refusal of a mode would not say what to do instead.
+    swarm.hooks.onPermissionRequest.tap({ name: NAME, order: 'pre' }, (request) =>
+      request.access === 'edit' ? missesLandedWork(swarm, places, request) : undefined,
+    )
     swarm.hooks.onPermissionRequest.tap(NAME, (request) =>
       request.access === 'edit' ? wrongCheckout(placesFor(swarm, places, request.workerName), request) : undefined,
     )
@@ -62,6 +68,10 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
     serveUndo(swarm, landing, places, setup)
     tapJobs(swarm, (isNew) => landing.beginJob(isNew))
     swarm.hooks.onStep.tap(NAME, ({ member }) => landing.restore(member))
+    if (setup) {
+      swarm.hooks.onTurnStart.tap(NAME, (member) => landing.readyView(member))
+      swarm.hooks.onStep.tap(NAME, ({ member }) => landing.readyView(member))
+    }
     tapHandovers(swarm, landing, gate, places)
 
     const notice = (text: string): void => swarm.emit({ type: 'notice', level: 'info', text })

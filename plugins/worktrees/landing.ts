@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { LEAD, messageOf, SwarmError, type MemberSpec, type Swarm } from '../../core/index.js'
+import { messageOf, SwarmError, type MemberSpec, type Swarm } from '../../core/index.js'
 import { unlessConflict } from './conflicts.js'
 import type { Asked, Gate } from './gate.js'
 import type { Git } from './git.js'
@@ -88,6 +88,7 @@ export class Landing {
       const isCurrent =
         (await this.#team.replicas.pull(name)) && (await this.#team.branches.fork(git, name, tip)) === tip
       if (!isCurrent || (await isMerging(git))) await this.#team.catchUp(name, tip, 'Work in progress')
+      await this.#team.renewSetup(name, tip)
       if (!node) this.#swarm.system.fs.mkdirSync(cwd, { recursive: true })
     })
   }
@@ -126,6 +127,7 @@ export class Landing {
     await this.#team.replicas.pull(name)
     const loss = await this.#team.catchUp(name, tip, subject)
     if (loss) throw new SwarmError('GIT', loss)
+    await this.#team.renewSetup(name, tip)
     const head = this.#gate.covers(name) ? await squash(git, tip, subject) : await git('rev-parse', 'HEAD')
     const asked = await this.#gate.judge(name, git, tip, head, subject)
     if (asked) return asked
@@ -161,8 +163,14 @@ export class Landing {
   async view(): Promise<string | undefined> {
     if (!(await this.hasUnmerged())) return undefined
     await this.#inOrder(ALL, () => this.#team.refreshView())
-    await this.#team.checkouts.runSetup(ALL, LEAD)
+    const failure = await this.#team.view.setUp(true)
+    if (failure) throw new Error(failure)
     return this.#places.projectIn(ALL)
+  }
+
+  /** Resolves when the member may test in the checkout of `all`. */
+  readyView(member: MemberSpec): Promise<void> {
+    return this.#team.view.readyFor(member)
   }
 
   async hasUnmerged(): Promise<boolean> {

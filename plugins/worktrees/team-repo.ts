@@ -1,7 +1,6 @@
-import { LEAD, SwarmError, type Swarm } from '../../core/index.js'
+import { LEAD, messageOf, SwarmError, type Swarm } from '../../core/index.js'
 import { tasksService } from '../../lib/services/tasks.js'
 import { AllBranch } from './all-branch.js'
-import { save } from './branches.js'
 import { Checkouts } from './checkouts.js'
 import { unlessConflict } from './conflicts.js'
 import { commitOf, gitIn, isAncestor, type Git } from './git.js'
@@ -12,6 +11,7 @@ import { ALL, type Places } from '../../lib/worktree-places.js'
 import { Replicas } from './replicas.js'
 import { transferIn } from './transfer.js'
 import { isDirty } from './tree.js'
+import { View } from './view.js'
 
 /** The steps on the team's branches and worktrees. `Landing` puts them in order. */
 export class TeamRepo {
@@ -19,6 +19,7 @@ export class TeamRepo {
   readonly all: AllBranch
   readonly branches: MemberBranches
   readonly replicas: Replicas
+  readonly view: View
   readonly #swarm: Swarm
   readonly #places: Places
   /** The start of a job, put off so that a team with no worktree never runs git. */
@@ -31,6 +32,7 @@ export class TeamRepo {
     this.all = new AllBranch(this.checkouts.repo, places, (text) => this.tell(text, LEAD))
     this.branches = new MemberBranches(swarm.system.fs, this.all, places)
     this.replicas = new Replicas(swarm, places, setup)
+    this.view = new View(swarm, places, this.checkouts)
   }
 
   /** Has the next use of `all` first move it to the user's last commit. */
@@ -106,13 +108,18 @@ export class TeamRepo {
       )
   }
 
-  /** The checkout of `all` is a view. What a command changed in it is kept under a ref, and then replaced. */
   async refreshView(): Promise<void> {
-    const [git, tip] = [this.checkouts.git(ALL), await this.tip()]
-    await this.checkouts.ensure(ALL, tip)
-    const changes = await git('stash', 'create')
-    if (changes) await save(git, changes)
-    await git('checkout', '-q', '--force', '--detach', tip)
+    await this.view.refresh(await this.tip())
+  }
+
+  /** Runs `setup` again if landed work has changed what it installs from. A failure is the member's to deal with. */
+  async renewSetup(name: string, tip: string): Promise<void> {
+    if (this.replicas.isRemote(name)) return
+    await this.checkouts
+      .renewSetup(name, name, tip)
+      .catch((error: unknown) =>
+        this.tell(`The dependencies in the worktree of ${name} are out of date. ${messageOf(error)}`, name),
+      )
   }
 
   async hasUnlanded(name: string): Promise<boolean> {
