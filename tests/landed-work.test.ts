@@ -12,7 +12,7 @@ const files = { '.gitignore': 'deps\nout\n', 'yarn.lock': 'v1\n', 'src/a.txt': '
 const SETUP = "p.worktrees({ setup: 'cat *.lock >> deps; ! grep BROKEN deps' })"
 
 test('a read-only lead tests landed work in the sandbox, and is told how to have it mended', async (context) => {
-  needs(context, 'bwrap')
+  needs(context, 'bwrap', 'socat', 'rg')
   const inView = (command) => () => bash(`cd ${viewOf(project)} && ${command}`)
   const project = await createProject({
     files,

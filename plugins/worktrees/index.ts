@@ -70,7 +70,7 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
     swarm.hooks.onStep.tap(NAME, ({ member }) => landing.restore(member))
     if (setup) {
       swarm.hooks.onTurnStart.tap(NAME, (member) => landing.readyView(member))
-      swarm.hooks.onStep.tap(NAME, ({ member }) => landing.readyView(member))
+      swarm.hooks.onStep.tap({ name: NAME, order: 'pre' }, ({ member }) => landing.readyView(member))
     }
     tapHandovers(swarm, landing, gate, places)
 
