@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { call } from '../testing/index.js'
+import { after, call, say } from '../testing/index.js'
 import { createProject } from './support/project.js'
 
 const plugins = ["p.teamMemory({ dir: 'notes' })"]
@@ -34,4 +34,28 @@ test("a member can't write to its worktree's copy of the team folder", async () 
   await project.up()
   expect(project.model.results('ann')[0]).toContain('is team memory')
   expect(project.git('ls-tree', '-r', '--name-only', 'swarm/crew/all')).toBe('other.md\nswarm.config.ts')
+})
+
+test('in a team with worktrees, entries land with the work, and everyone reads them meanwhile', async () => {
+  const note = (name) => call('MemoryWrite', { type: 'project', name, content: `About ${name}` })
+  const project = await createProject({
+    plugins,
+    files: { 'notes/shared_old.md': 'Old\n' },
+    members: [{ name: 'ann', prompt: 'Go', worktree: true, mode: 'acceptEdits' }],
+    scripts: {
+      ann: [note('build'), call('MemoryRead', { name: 'old' }), call('MemoryDelete', { name: 'old' }), call('Write', { file_path: 'a', content: 'a' }), say('NOTED')],
+      lead: [after('NOTED', call('MemoryRead', {})), call('MemoryRead', { name: 'mine' }), note('mine')],
+    },
+  })
+  project.commit()
+  project.write('notes/shared_mine.md', 'Mine\n')
+
+  expect(await project.up()).toMatchObject({ status: 'done' })
+
+  const [list, , refusal] = project.model.results('lead')
+  expect(list).toBe('build (team, project): About build\nmine (team, project): Mine')
+  expect(refusal).toContain('under another name')
+  expect(project.git('status', '--porcelain')).toBe('?? notes/shared_mine.md')
+  expect((await project.swarm('merge')).exitCode).toBe(0)
+  expect(project.git('ls-files', 'a', 'notes')).toBe('a\nnotes/MEMORY.md\nnotes/shared_build.md')
 })

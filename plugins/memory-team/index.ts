@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
 import { isInside, options, parseOptions, SwarmError, type Plugin, type Service } from '../../core/index.js'
+import { inPlace, withTheWork } from './access.js'
 import type { Folder } from './folder.js'
 import { guardFolder } from './guard.js'
 import { instructions } from './instructions.js'
@@ -29,11 +30,11 @@ export const teamMemory = (given: z.input<typeof schema> = {}): Plugin => ({
         'CONFIG',
         `teamMemory: dir "${dir}" holds the whole project. Give memory a folder of its own, such as docs/memory.`,
       )
-    const memory = createMemory(swarm, { team, personal })
+    const access = given.dir ? withTheWork(swarm) : inPlace(swarm)
 
-    swarm.provide(projectMemory, memory)
-    addTools(swarm, memory)
-    swarm.instructions.add(() => instructions([team, personal]))
+    swarm.provide(projectMemory, createMemory(swarm, { team, personal }, inPlace(swarm)))
+    addTools(swarm, createMemory(swarm, { team, personal }, access))
+    swarm.instructions.add(async () => instructions([await access.read(team), personal]))
     swarm.hooks.onPermissionRequest.tap(NAME, guardFolder(swarm, team.dir))
   },
 })

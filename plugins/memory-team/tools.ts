@@ -14,7 +14,7 @@ export function addTools({ tools }: Swarm, memory: Memory): void {
   const keepEdits =
     (member: MemberSpec) =>
     (current: StoredEntry): void => {
-      if (current.byHand && seen.get(`${member.name} ${current.path}`) !== current.version)
+      if (current.byHand && seen.get(`${member.name} ${current.scope} ${current.name}`) !== current.version)
         throw new SwarmError(
           'EDITED',
           `A person has edited ${current.name}. Read it with MemoryRead first, and keep their changes.`,
@@ -56,7 +56,7 @@ export function addTools({ tools }: Swarm, memory: Memory): void {
       const found = name ? await memory.read(name) : (await memory.list()).filter(matches)
       if (found.length === 0) return 'No entries found.'
       if (name || (query && found.length === 1)) {
-        for (const { path, version } of found) seen.set(`${member.name} ${path}`, version)
+        for (const entry of found) seen.set(`${member.name} ${entry.scope} ${entry.name}`, entry.version)
         return found.map((entry) => `${lineOf(entry)}\n\n${entry.content}`).join('\n\n')
       }
       const more = found.length > MAX_LISTED ? [`${found.length - MAX_LISTED} more: narrow the query.`] : []
@@ -70,7 +70,7 @@ export function addTools({ tools }: Swarm, memory: Memory): void {
     aliases: { key: 'name' },
     input: z.object({ name: z.string(), scope }),
     async run(input, { member }) {
-      const entry = await memory.remove(input.name, input.scope, keepEdits(member))
+      const entry = await memory.remove(input.name, input.scope, keepEdits(member), member.name)
       return `Deleted ${entry.name} from ${entry.scope} memory.`
     },
   })

@@ -1,11 +1,12 @@
 import * as z from 'zod'
 import { LEAD, options, parseOptions, type Plugin } from '../../core/index.js'
-import { landedResult, testingFolder } from '../../lib/services/landed.js'
+import { landedFolder, landedResult, testingFolder } from '../../lib/services/landed.js'
 import { instructions } from './briefing.js'
 import { Gate } from './gate.js'
 import { checkRepo, inWorktree, placesFor, wrongCheckout } from './guard.js'
 import { tapHandovers } from './handover.js'
 import { tapJobs } from './jobs.js'
+import { landedFolderAt } from './landed-folder.js'
 import { Landing } from './landing.js'
 import { ALL, placesOf } from '../../lib/worktree-places.js'
 import { missesLandedWork } from './mending.js'
@@ -38,6 +39,9 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
       })
 
     swarm.provide(landedResult, () => landing.view())
+    swarm.provide(landedFolder, async (dir) =>
+      isDeclared || isInUse() ? landedFolderAt(swarm, places, landing, dir) : undefined,
+    )
     swarm.provide(testingFolder, ({ roots }) => roots.write.find((folder) => folder === places.worktree(ALL)))
     swarm.hooks.onSpawn.tap(NAME, async (spec) => {
       if (!spec.worktree && !places.repo) return undefined

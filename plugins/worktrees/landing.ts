@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { messageOf, SwarmError, type MemberSpec, type Swarm } from '../../core/index.js'
 import { unlessConflict } from './conflicts.js'
 import type { Asked, Gate } from './gate.js'
-import type { Git } from './git.js'
+import { gitIn, type Git } from './git.js'
 import { accountOf, messageFor, oneLine } from './message.js'
 import { Records } from './records.js'
 import { ALL, type Places } from '../../lib/worktree-places.js'
@@ -157,6 +157,26 @@ export class Landing {
     this.#gate.landed(name)
     await this.#team.refreshView().catch(() => {})
     return files
+  }
+
+  /** Lands a tree that the host makes from the tip of `all`, in a member's name. No check runs. */
+  landTree(member: string, subject: string, make: (tip: string) => Promise<string>): Promise<void> {
+    const { checkouts, all } = this.#team
+    const git = gitIn(this.#swarm, checkouts.repo.folder, member)
+    return this.#inOrder(ALL, async () => {
+      for (let isMoved = false; !isMoved; ) {
+        const tip = await this.#team.tip()
+        const tree = await make(tip)
+        const files = (await filesChanged(git, tip, tree)).map(({ path }) => path)
+        if (files.length === 0) return
+        const told = { id: randomUUID(), member, subject }
+        const head = await git('commit-tree', tree, '-p', tip, '-m', subject)
+        const commit = await git('commit-tree', tree, '-p', tip, '-p', head, '-m', messageFor(told))
+        const record = { ...told, account: subject, commit, at: Date.now(), files, checks: [] }
+        isMoved = await checkouts.inRepo(() => this.records.around(record, () => all.move(tip, commit)))
+      }
+      await this.#team.refreshView().catch(() => {})
+    })
   }
 
   /** Where the landed result is, set up and current. Absent if no worktree is in use. */

@@ -33,7 +33,7 @@ export const madeBySetup = async (git: Run): Promise<Set<string>> =>
 const differences = async (git: Run, ...sides: string[]): Promise<string[]> =>
   entriesOf(await git('diff', '--name-only', '-z', '--no-renames', ...sides, '--'))
 
-const BATCH = 500
+export const BATCH = 500
 
 /** Runs a command on more paths than a command line may hold. */
 export async function inBatches(git: Run, command: string[], paths: string[]): Promise<void> {
