@@ -15,7 +15,7 @@ test('a read-only lead tests landed work in the sandbox, and is told how to have
   needs(context, 'bwrap', 'socat', 'rg')
   const inView = (command) => () => bash(`cd ${viewOf(project)} && ${command}`)
   const project = await createProject({
-    files,
+    files: { ...files, 'check.sh': 'cp deps out && cat out && echo left > src/a.txt && chmod a-w src\n' },
     lead: { mode: 'readOnly' },
     members: [builder('ann', { prompt: 'Go' })],
     plugins: ['p.sandbox({ autoAllow: true })', SETUP],
@@ -23,7 +23,7 @@ test('a read-only lead tests landed work in the sandbox, and is told how to have
       ann: [write('src/a.txt', 'tpyo\n'), say('FIRST'), after('MEND', write('src/a.txt', 'typo\n')), write('yarn.lock', 'v2\n'), say('SECOND')],
       lead: [
         bash('ls'),
-        after('FIRST', inView('cp deps out && cat out && echo left > src/a.txt && chmod a-w src')),
+        after('FIRST', inView('sh check.sh')),
         bash('touch mine'),
         () => write(`${viewOf(project)}/src/a.txt`, 'typo\n'),
         write('src/a.txt', 'typo\n'),
