@@ -66,12 +66,15 @@ export async function landedFolderAt(
       }
       const copy = join(copies, encodeURIComponent(path))
       fs.mkdirSync(copy, { recursive: true, mode: 0o700 })
-      for (const name of differing(files, filesIn(fs, copy))) {
-        const [content, theirs] = [files.get(name), fs.lstatSync(join(dir, name), { throwIfNoEntry: false })]
+      // Oldest first, since a reader may sort by age.
+      const timeOf = (name: string): number =>
+        (isSame(before.get(name), landed.get(name)) &&
+          fs.lstatSync(join(dir, name), { throwIfNoEntry: false })?.mtimeMs) ||
+        Date.now()
+      for (const name of differing(files, filesIn(fs, copy)).toSorted((a, b) => timeOf(a) - timeOf(b))) {
+        const content = files.get(name)
         if (content) fs.writeFileSync(join(copy, name), content)
         else fs.rmSync(join(copy, name))
-        if (content && theirs && isSame(before.get(name), landed.get(name)))
-          fs.utimesSync(join(copy, name), theirs.atime, theirs.mtime)
       }
       return copy
     },
