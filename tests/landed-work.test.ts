@@ -20,7 +20,13 @@ test('a read-only lead tests landed work in the sandbox, and is told how to have
     members: [builder('ann', { prompt: 'Go' })],
     plugins: ['p.sandbox({ autoAllow: true })', SETUP],
     scripts: {
-      ann: [write('src/a.txt', 'tpyo\n'), say('FIRST'), after('MEND', write('src/a.txt', 'typo\n')), write('yarn.lock', 'v2\n'), say('SECOND')],
+      ann: [
+        write('src/a.txt', 'tpyo\n'),
+        say('FIRST'),
+        after('MEND', write('src/a.txt', 'typo\n')),
+        write('yarn.lock', 'v2\n'),
+        say('SECOND'),
+      ],
       lead: [
         bash('ls'),
         after('FIRST', inView('sh check.sh')),
@@ -51,8 +57,20 @@ test('setup runs again only when a landing changes a lock file, and its failure 
     members: [builder('ann'), builder('bob', { prompt: 'Go' })],
     plugins: [SETUP],
     scripts: {
-      bob: [mail('ann', 'ONE'), after('PLAIN', call('TaskList')), mail('ann', 'TWO'), say('WAITING'), after('LOCKED', call('Read', { file_path: 'deps' }))],
-      ann: [write('b.txt', 'b'), mail('bob', 'PLAIN'), after('TWO', write('yarn.lock', 'BROKEN\n')), mail('bob', 'LOCKED'), mail('team-lead', 'Look')],
+      bob: [
+        mail('ann', 'ONE'),
+        after('PLAIN', call('TaskList')),
+        mail('ann', 'TWO'),
+        say('WAITING'),
+        after('LOCKED', call('Read', { file_path: 'deps' })),
+      ],
+      ann: [
+        write('b.txt', 'b'),
+        mail('bob', 'PLAIN'),
+        after('TWO', write('yarn.lock', 'BROKEN\n')),
+        mail('bob', 'LOCKED'),
+        mail('team-lead', 'Look'),
+      ],
     },
   })
   project.commit()

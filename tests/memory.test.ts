@@ -43,7 +43,13 @@ test('in a team with worktrees, entries land with the work, and everyone reads t
     files: { 'notes/shared_old.md': 'Old\n' },
     members: [{ name: 'ann', prompt: 'Go', worktree: true, mode: 'acceptEdits' }],
     scripts: {
-      ann: [note('build'), call('MemoryRead', { name: 'old' }), call('MemoryDelete', { name: 'old' }), call('Write', { file_path: 'a', content: 'a' }), say('NOTED')],
+      ann: [
+        note('build'),
+        call('MemoryRead', { name: 'old' }),
+        call('MemoryDelete', { name: 'old' }),
+        call('Write', { file_path: 'a', content: 'a' }),
+        say('NOTED'),
+      ],
       lead: [after('NOTED', call('MemoryRead', {})), call('MemoryRead', { name: 'mine' }), note('mine')],
     },
   })

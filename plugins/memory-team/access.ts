@@ -7,7 +7,12 @@ import { withLock } from './lock.js'
 export interface Access {
   read(folder: Folder): Promise<Folder>
   /** `edit` gets the folder to write, and the folder as it is read. */
-  change(folder: Folder, by: string, subject: string, edit: (target: Folder, seen: Folder) => Promise<void>): Promise<void>
+  change(
+    folder: Folder,
+    by: string,
+    subject: string,
+    edit: (target: Folder, seen: Folder) => Promise<void>,
+  ): Promise<void>
 }
 
 export const inPlace = (swarm: Swarm): Access => ({

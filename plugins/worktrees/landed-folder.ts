@@ -87,7 +87,11 @@ export async function landedFolderAt(
           for (const name of differing(before, after)) {
             const file = `${path}/${name}`
             const blob = after.has(name) && (await apart('hash-object', '-w', `--path=${file}`, join(copy, name)))
-            await apart('update-index', ...(blob ? ['--add', '--cacheinfo', '100644', blob] : ['--force-remove', '--']), file)
+            await apart(
+              'update-index',
+              ...(blob ? ['--add', '--cacheinfo', '100644', blob] : ['--force-remove', '--']),
+              file,
+            )
           }
           return apart('write-tree')
         }),

@@ -164,7 +164,7 @@ export class Landing {
     const { checkouts, all } = this.#team
     const git = gitIn(this.#swarm, checkouts.repo.folder, member)
     return this.#inOrder(ALL, async () => {
-      for (let isMoved = false; !isMoved; ) {
+      for (let isMoved = false; !isMoved;) {
         const tip = await this.#team.tip()
         const tree = await make(tip)
         const files = (await filesChanged(git, tip, tree)).map(({ path }) => path)

@@ -3,8 +3,10 @@ import { isInside, type MemberSpec, type PermissionRequest, type Swarm, type Ver
 import { ALL, type Places } from '../../lib/worktree-places.js'
 import { gitIn, type Git } from './git.js'
 
-const DELEGATE = 'To change landed work, even a typo, give the change as a task to a teammate that has a worktree and can edit. Start one with `worktree: true` if there is none.'
-const OWN = 'To change landed work, create a task and claim it, which brings that work into your worktree. Edit it there, and complete the task.'
+const DELEGATE =
+  'To change landed work, even a typo, give the change as a task to a teammate that has a worktree and can edit. Start one with `worktree: true` if there is none.'
+const OWN =
+  'To change landed work, create a task and claim it, which brings that work into your worktree. Edit it there, and complete the task.'
 const REPORT = 'To have landed work changed, tell the lead.'
 
 /** The one way for this member to change landed work. */
@@ -38,7 +40,9 @@ export async function missesLandedWork(
     if (checkout === worktree(ALL) && (!spec.worktree || mode === 'readOnly'))
       return deny(`${path} is only for reading and testing: the next landing replaces it.`)
     if (await lacksWork(git, `refs/heads/${branch(ALL)}`, file))
-      return deny(`${checkout === own ? '' : `${path} is not in your checkout. `}${join(own, file)} lacks work that has landed on ${branch(ALL)}.`)
+      return deny(
+        `${checkout === own ? '' : `${path} is not in your checkout. `}${join(own, file)} lacks work that has landed on ${branch(ALL)}.`,
+      )
   }
   return undefined
 }
