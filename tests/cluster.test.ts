@@ -68,7 +68,7 @@ test('work lands from two nodes, a conflict goes back to its author, and a new n
         bash('echo bob > shared.txt'),
         say('Paused.'),
         after('GO ON', complete('2')),
-        bash('grep -c "^<<<<<<<" shared.txt; ls'),
+        bash('grep "^[<>]" shared.txt; ls'),
         write('shared.txt', 'ann\nbob\n'),
         complete('2'),
       ],
@@ -87,7 +87,9 @@ test('work lands from two nodes, a conflict goes back to its author, and a new n
   await project.swarm('send', 'bob', 'GO ON')
   await until(async () => (await project.json('tasks'))[1].status === 'completed')
 
-  expect(project.model.told('bob')).toMatch(/conflict.*shared\.txt.*1\ndata\.bin/s)
+  expect(project.model.told('bob')).toMatch(
+    /conflict.*shared\.txt.*yours: Task 2: B \(bob\)\n>+ landed: Task 1: A \(ann\)\ndata\.bin/s,
+  )
   expect(project.git('show', 'swarm/crew/all:shared.txt')).toBe('ann\nbob')
   expect(project.git('ls-tree', '--name-only', 'swarm/crew/all').split('\n')).toEqual([
     '.gitignore',
