@@ -37,7 +37,7 @@ test('a report follows the work from its landing to its merge, and outlasts --fr
   const { stdout } = await project.swarm('report')
   expect(stdout.match(/^## Next$/gm)).toHaveLength(1)
   expect(stdout.replace(/`.*?`/g, '')).not.toMatch(/[@<\x1b]|#\d/)
-  expect((await project.swarm('status')).stdout).toMatch(/needs approval.*2 landings \(2 files\) await merging/)
+  expect((await project.swarm('status')).stdout).toMatch(/needs your approval.*2 landings \(2 files\) await merging/)
 
   // Without the records, as for work done outside a worktree, the check is still known.
   const records = join(project.state, 'state/landings.ndjson')

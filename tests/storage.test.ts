@@ -43,6 +43,16 @@ test('a team stored in format 1 resumes with its request, mail, rule and plan', 
   expect(project.model.told('ann').match(/Mind the changelog/g)).toHaveLength(1)
 })
 
+test('a team stored in format 1 has a report, which --fresh keeps', async () => {
+  const project = await stoppedTeam()
+  const told = { goal: 'Ship it', status: 'stopped', answer: 'team-lead has finished.', tasks: [], warnings: [] }
+  expect(await project.json('report')).toMatchObject({ ...told, pending: [{ id: PENDING }] })
+
+  await project.up('--fresh', 'Again')
+
+  expect(await project.json('report', '1')).toMatchObject({ ...told, members: [{ name: 'team-lead' }, { name: 'ann' }] })
+})
+
 test('--fresh keeps rules and the audit log, and delete keeps only what the project shares', async () => {
   const project = await stoppedTeam({ ann: [touch('planned')] })
 

@@ -29,7 +29,7 @@ async function standing(team: StoredTeam, { status: outcome, running }: TeamStat
   const merging = await sources
     .work(team)
     .then(async (work) => {
-      const unmerged = await work?.unmerged()
+      const unmerged = (await work?.merging())?.unmerged
       return unmerged ? `${awaiting(unmerged)}: \`swarm merge\` takes the work. ` : work && 'Nothing awaits merging. '
     })
     .catch((error: unknown) => `It is not known what awaits merging (${oneLine(messageOf(error))}). `)

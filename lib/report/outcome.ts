@@ -7,7 +7,7 @@ export const OUTCOMES: Record<RunSummary['status'], string> = {
   failed: 'failed',
   stalled: 'stalled: work is open or has not landed, and nobody can move',
   budget: 'reached a limit of its budget',
-  needs_approval: 'needs approval for calls that nobody could be asked about',
+  needs_approval: 'needs your approval to go on',
   running: 'is under way',
   interrupted: 'was interrupted: its host died before it finished',
 }

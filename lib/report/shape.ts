@@ -89,6 +89,8 @@ export const report = runFacts.extend({
   unlanded: z.array(unlanded),
   /** Absent if nothing awaits merging. */
   unmerged: unmerged.optional(),
+  /** The branches from `swarm merge --branch` that hold work which the user's checkout lacks. */
+  branches: texts,
   /** What could not be found out, and why. */
   warnings: texts,
   earlier: z.array(runSummary),

@@ -1,9 +1,11 @@
 import type { StoredTeam } from '../../core/index.js'
-import type { ReportedLanding, ReportedTask, Unlanded, Unmerged } from './shape.js'
+import type { Report, ReportedLanding, ReportedTask, Unlanded } from './shape.js'
 
-/** What git knows of a team's work. No answer takes a git call for each landing. */
+export type Merging = Pick<Report, 'unmerged' | 'branches'>
+
+/** What git knows of a team's work. */
 export interface Work {
-  unmerged(): Promise<Unmerged | undefined>
+  merging(): Promise<Merging>
   unlanded(): Promise<Unlanded[]>
   /** The landings that have no record but their commit, since an older swarmup made them. */
   unrecorded(): Promise<ReportedLanding[]>

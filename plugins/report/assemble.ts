@@ -15,9 +15,9 @@ export async function reportOn(
   const warn = (what: string) => (error: unknown) => void warnings.push(`${what} ${messageOf(error)}`)
   const work = await sources.work(team).catch(warn('The repo could not be read.'))
   const now = isCurrent ? work : undefined
-  const [unrecorded = [], unmerged, unlanded = []] = await Promise.all([
+  const [unrecorded = [], merging, unlanded = []] = await Promise.all([
     work?.unrecorded().catch(warn('Some landings may be missing.')),
-    now?.unmerged().catch(warn('It is not known what awaits merging.')),
+    now?.merging().catch(warn('It is not known what awaits merging.')),
     now?.unlanded().catch(warn('It is not known what has not landed.')),
   ])
 
@@ -40,12 +40,15 @@ export async function reportOn(
     running: isCurrent && running,
     pending,
     unlanded,
-    unmerged,
+    unmerged: merging?.unmerged,
+    branches: merging?.branches ?? [],
     warnings,
     earlier,
   }
   return { ...report, next: isCurrent ? nextSteps(report, work !== undefined) : [] }
 }
+
+const inShell = (word: string): string => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)
 
 const TO_RESUME: Partial<Record<Report['status'], string>> = {
   stopped: 'goes on from here',
@@ -57,7 +60,7 @@ const TO_RESUME: Partial<Record<Report['status'], string>> = {
 }
 
 function nextSteps(report: Omit<Report, 'next'>, hasBranch: boolean): Report['next'] {
-  const { status, running, pending, unlanded, unmerged, warnings } = report
+  const { status, running, pending, unlanded, unmerged, branches, warnings } = report
   const steps: Report['next'] = []
   const add = (command: string, why: string): void => void steps.push({ command, why })
   const resume = TO_RESUME[status]
@@ -67,6 +70,7 @@ function nextSteps(report: Omit<Report, 'next'>, hasBranch: boolean): Report['ne
   else if (resume) add(pending.length > 0 ? 'swarm up --approvals wait' : 'swarm up', resume)
   if (unmerged) add('swarm merge --per-task', 'takes the landed work, as one commit for each task')
   if (unmerged) add('swarm diff', 'shows that work first')
+  for (const branch of branches) add(`git switch ${inShell(branch)}`, 'checks out the work that you put on that branch')
   if (status !== 'running')
     for (const { member } of unlanded) add(`swarm diff ${member}`, 'shows work that has not landed')
   if (steps.length > 0) return steps

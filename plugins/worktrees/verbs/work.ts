@@ -1,6 +1,6 @@
 import { SwarmError, type StoredTeam } from '../../../core/index.js'
-import type { ReportedLanding, Unlanded, Unmerged } from '../../../lib/report/shape.js'
-import type { Work } from '../../../lib/report/sources.js'
+import type { ReportedLanding, Unlanded } from '../../../lib/report/shape.js'
+import type { Merging, Work } from '../../../lib/report/sources.js'
 import { ALL } from '../../../lib/worktree-places.js'
 import { changesIn } from '../changes.js'
 import { commitOf, isAncestor } from '../git.js'
@@ -19,26 +19,26 @@ export async function workOf(team: StoredTeam): Promise<Work | undefined> {
     if (error instanceof SwarmError && ['NO_WORK', 'CLEANED'].includes(error.code)) return undefined
     throw error
   })
-  return repo && { unmerged: () => unmerged(repo), unlanded: () => unlanded(repo), unrecorded: () => unrecorded(repo) }
+  return repo && { merging: () => merging(repo), unlanded: () => unlanded(repo), unrecorded: () => unrecorded(repo) }
 }
 
 /** What `swarm merge` would offer, without the trial merge of each landing. */
-async function unmerged({ git, all, tip, places }: Repo): Promise<Unmerged | undefined> {
+async function merging({ git, all, tip, places }: Repo): Promise<Merging> {
   const head = await commitOf(git, 'HEAD')
   if (!head) throw new SwarmError('NO_COMMIT', 'Your branch has no commit yet.')
-  if (await isAncestor(git, tip, head)) return undefined
+  if (await isAncestor(git, tip, head)) return { branches: [] }
   const sides = { base: await all.base(tip, head), tip, head }
   const { takings } = await leftBehind(git, places.taken, sides)
   const lacking = await landingsOf(git, sides, takings)
-  const { open } = await withoutBranched(git, places, sides, takings, lacking.open)
+  const { open, branched } = await withoutBranched(git, places, sides, takings, lacking.open)
   const { carried } = await withoutStrays(git, open, takings, head)
   const landings = withoutUndone(carried).filter(({ paths }) => paths.size > 0)
-  if (landings.length === 0) return undefined
-  return {
+  const unmerged = {
     branch: places.branch(ALL),
     landings: landings.map((landing) => ({ id: keyOf(landing), subject: landing.subject })),
     files: [...new Set(landings.flatMap(({ paths }) => [...paths]))].toSorted(),
   }
+  return { unmerged: landings.length > 0 ? unmerged : undefined, branches: branched.map(({ branch }) => branch) }
 }
 
 async function unlanded(repo: Repo): Promise<Unlanded[]> {
