@@ -18,9 +18,17 @@ async function finished(count) {
   const commit = (branch, message, file, from = '') =>
     `commit refs/heads/${branch}\ncommitter ann <swarm@localhost> now\n${data(message)}${from}M 644 inline ${file}\n${data(file)}`
   const landing = (id) =>
-    commit('swarm/crew/all', `Task ${id}: Part\n\nSwarm-Landing: l${id}\n`, `src/${id}.js`, id === '1' ? 'from refs/heads/main\n' : '')
+    commit(
+      'swarm/crew/all',
+      `Task ${id}: Part\n\nSwarm-Landing: l${id}\n`,
+      `src/${id}.js`,
+      id === '1' ? 'from refs/heads/main\n' : '',
+    )
   git(['init', '-qb', 'main'])
-  git(['fast-import', '--quiet', '--date-format=now'], [commit('main', 'Start', 'a'), ...ids.map(landing), commit('main', 'Go on', 'b')].join(''))
+  git(
+    ['fast-import', '--quiet', '--date-format=now'],
+    [commit('main', 'Start', 'a'), ...ids.map(landing), commit('main', 'Go on', 'b')].join(''),
+  )
   git(['update-ref', 'refs/swarm/base/crew', 'main^'])
 
   const log = (folder, name, entry) => {

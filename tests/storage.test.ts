@@ -50,7 +50,10 @@ test('a team stored in format 1 has a report, which --fresh keeps', async () => 
 
   await project.up('--fresh', 'Again')
 
-  expect(await project.json('report', '1')).toMatchObject({ ...told, members: [{ name: 'team-lead' }, { name: 'ann' }] })
+  expect(await project.json('report', '1')).toMatchObject({
+    ...told,
+    members: [{ name: 'team-lead' }, { name: 'ann' }],
+  })
 })
 
 test('--fresh keeps rules and the audit log, and delete keeps only what the project shares', async () => {

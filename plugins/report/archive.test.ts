@@ -20,13 +20,20 @@ async function finished(): Promise<TestTeam> {
 
 test('a new goal and `fresh` keep the run that they replace, and a resume keeps none', async () => {
   let team = await finished()
-  for (const [goal, fresh] of [['Second', false], [undefined, false], ['Third', true]] as const) {
+  for (const [goal, fresh] of [
+    ['Second', false],
+    [undefined, false],
+    ['Third', true],
+  ] as const) {
     team = await team.restart({ plugins: [] })
     await team.run(goal, { fresh })
   }
 
   const earlier = earlierRuns(stored(team))
-  expect(earlier).toMatchObject([{ run: 1, goal: 'First' }, { run: 2, goal: 'Second' }])
+  expect(earlier).toMatchObject([
+    { run: 1, goal: 'First' },
+    { run: 2, goal: 'Second' },
+  ])
   expect(keptRun(stored(team), earlier[0]!)).toMatchObject({
     status: 'done',
     answer: 'Parsed.',

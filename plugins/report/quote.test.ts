@@ -7,10 +7,19 @@ test('prose, lists and code keep their look', () => {
   expect(block(text)).toBe(text.replace(/^/gm, '> ').replace(/ $/gm, ''))
 })
 
-test.for(['## Spend', '---', '===', 'Fixes #1', 'fixes GH-1', 'cc @ann', '![](x)', '<b>', 'https://a.test', '&#64;a'])(
-  '%s is set as code',
-  (text) => expect(block(`Hello\r\n${text}`)).toBe(`> Hello\n> \`${text}\``),
-)
+test.for([
+  '## Spend',
+  '---',
+  '- 1. ---',
+  '===',
+  'Fixes #1',
+  'fixes GH-1',
+  'cc @ann',
+  '![](x)',
+  '<b>',
+  'https://a.test',
+  '&#64;a',
+])('%s is set as code', (text) => expect(block(`Hello\r\n${text}`)).toBe(`> Hello\n> \`${text}\``))
 
 test('a block of code ends inside the quotation, and is never drawn', () => {
   expect(block('~~~mermaid\n```\n@ann')).toBe('> ````text\n> ```\n> @ann\n> ````')
@@ -22,7 +31,22 @@ test('backticks, line breaks and escapes do not end a span', () => {
 })
 
 test('every line stays in the quotation, and no word is lost', () => {
-  const pieces = fc.constantFrom('\n', '\r', '\r\n', '\u2028', ' ', '`', '```', '~~~', '|', '- ', '#', '\\', '\x1b', ' 日本.')
+  const pieces = fc.constantFrom(
+    '\n',
+    '\r',
+    '\r\n',
+    '\u2028',
+    ' ',
+    '`',
+    '```',
+    '~~~',
+    '|',
+    '- ',
+    '#',
+    '\\',
+    '\x1b',
+    ' 日本.',
+  )
   const holds = fc.property(fc.array(pieces, { maxLength: 30 }), (parts) => {
     const shown = block(parts.join(''))
     expect(shown).not.toMatch(/^(?!>)|\x1b/m)

@@ -66,7 +66,7 @@ function fenced(lines: string[]): string[] {
 }
 
 function prose(line: string): string {
-  const [, marker = '', rest = ''] = /^(\s*(?:(?:[-*+]|\d{1,9}[.)]) +)?)(.*)$/s.exec(line) ?? []
+  const [, marker = '', rest = ''] = /^(\s*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)*)(.*)$/s.exec(line) ?? []
   if (!line.trim()) return ''
   if (!/[\p{L}\p{N}]/u.test(rest)) return code(line)
   return ACTIVE.test(outsideCode(rest)) ? marker + code(rest) : line
