@@ -113,3 +113,17 @@ test('on a stopped team, setup and the check run in the sandbox', async (context
 
   expect(project.exists(`${project.env.HOME}/outside`)).toBe(false)
 }, 120_000)
+
+test('work that the user took as commits of their own is told apart from work that awaits them', async () => {
+  const project = await withTasks(['echo a > a.txt', 'echo b > b.txt'])
+  await project.swarm('merge', '--squash', '--branch', 'pr')
+
+  expect((await project.swarm('undo', '2')).stdout).toContain('Your branch pr still has that work')
+  project.git('branch', '-D', 'pr')
+  await project.swarm('merge', '--per-task')
+  expect((await project.swarm('undo', '1')).stderr).toContain('already merged')
+  await project.up('Next goal')
+
+  expect(landed(project)).toEqual(['a.txt'])
+  expect(project.git('rev-parse', ALL)).toBe(project.git('rev-parse', 'HEAD'))
+}, 120_000)
