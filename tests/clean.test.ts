@@ -60,10 +60,7 @@ test('things go as the user takes their work, and the team starts again with no 
   expect(project.worktrees()).toEqual(['all', 'ann'])
   expect(fs.readdirSync(join(project.state, 'output'))).toEqual(['ann'])
 
-  project.git('checkout', '-qb', 'review')
-  project.git('merge', '--squash', 'swarm/crew/all')
-  project.git('commit', '-qm', 'The rest')
-  project.git('checkout', '-q', 'main')
+  await project.swarm('merge', '--squash', '--branch', 'review')
   expect(await project.clean()).not.toContain('Kept')
   expect([project.refs(), project.worktrees(), fs.readdirSync(join(project.state, 'output'))]).toEqual(['', [], []])
   expect(await project.clean()).toContain('nothing to clean up')

@@ -113,6 +113,9 @@ export async function survey(team: StoredTeam, places: Places, git: Git): Promis
     if (staying.length === 0) return whyInUse(ALL)
     return { why: `the work that stays is built on it (${some(staying)})`, see: `git log ${places.branch(ALL)}` }
   }
+  // While `all` stays, these keep what `--branch` took from being offered again.
+  for (const ref of whyKeepAll() ? [] : under(places.branched('')).map(places.branched))
+    items.push({ what: `the ref ${ref}`, keep: await orDoubt(whyNeeded(ref)), remove: () => drop(ref) })
   const notes = [...brought.map(places.brought), places.taken, places.base].filter((ref) => refs.has(ref))
   if (tip || notes.length > 0)
     items.push({
