@@ -12,7 +12,7 @@ async function finished(names = ['ann', 'bob'], more = {}) {
   const project = await createProject({
     files: { '.gitignore': 'node_modules\ndist\n*.local\nscratch\n', 'a.txt': 'mine\n' },
     members: names.map((name) => ({ name, worktree: true, prompt: 'Go' })),
-    plugins: [YES, "p.worktrees({ setup: 'echo made > made.local' })"],
+    plugins: [YES, "p.worktrees({ setup: 'echo made > made.local; echo made > made.lock' })"],
     scripts: {
       lead: ({ told, results }) =>
         told.includes('Second goal') && results.length === 0

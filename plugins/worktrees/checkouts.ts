@@ -92,8 +92,11 @@ export class Checkouts {
       mustPass(this.#swarm, as, 'The `setup` of worktrees()', setup, { cwd: this.#places.projectIn(name) })
     // Or a file that both changed would count as made by `setup`, and never land.
     if (isRepeat && name !== ALL) await commitAll(this.git(name), 'Work in progress')
+    const began = Date.now()
     await (name === ALL ? run() : recordSetup(transferIn(this.#swarm, this.#places.worktree(name), name), run))
     fs.writeFileSync(mark, inputs)
+    // By these, `swarm clean` tells the files that `setup` made.
+    fs.appendFileSync(`${mark}-times`, `${began} ${Date.now()}\n`)
   }
 
   async #markOf(name: string): Promise<string> {

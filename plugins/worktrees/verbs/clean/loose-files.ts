@@ -63,14 +63,17 @@ const ignoredIn = async (git: Git): Promise<string[]> =>
   entriesOf(await git('ls-files', '-z', '--others', '--ignored', '--exclude-standard'))
 
 /** Tells a file that last changed while `setup` ran. */
-async function setupTest(git: Git): Promise<(file: string) => boolean> {
-  const began = await git.attempt('log', '-1', '--format=%ct', `${SETUP}^`, '--')
+export async function setupTest(git: Git): Promise<(file: string) => boolean> {
   const mark = join(await git('rev-parse', '--absolute-git-dir'), 'swarm-setup')
-  const ended = fs.statSync(mark, { throwIfNoEntry: false })?.mtimeMs
+  const lines = fs.existsSync(`${mark}-times`) ? fs.readFileSync(`${mark}-times`, 'utf8').trim().split('\n') : []
+  const runs = lines.map((line) => line.split(' ').map(Number))
+  // A worktree with no such record still dates its last run.
+  const last = await git.attempt('log', '-1', '--format=%ct', `${SETUP}^`, '--')
+  if (runs.length === 0 && last && fs.existsSync(mark)) runs.push([Number(last) * 1000, fs.statSync(mark).mtimeMs])
   return (file) => {
-    const changed = fs.lstatSync(file, { throwIfNoEntry: false })?.ctimeMs
-    // The clock of files runs a little behind git's.
-    return Boolean(began && ended && changed && changed >= Number(began) * 1000 - 20 && changed <= ended)
+    const changed = fs.lstatSync(file, { throwIfNoEntry: false })?.ctimeMs ?? -1
+    // The clock of files runs a little behind.
+    return runs.some(([began = Infinity, ended = 0]) => changed >= began - 20 && changed <= ended)
   }
 }
 

@@ -10,7 +10,7 @@ import { transferIn } from '../../transfer.js'
 import { isDirty, isMerging } from '../../tree.js'
 import { foreground } from '../terminal.js'
 import { some, word, type Reason } from './item.js'
-import { gitAt, looseFiles, nestedRepos } from './loose-files.js'
+import { gitAt, looseFiles, nestedRepos, setupTest } from './loose-files.js'
 import type { Ledger } from './owed.js'
 
 /** A checkout that the repo knows. Its folder may be gone. */
@@ -58,7 +58,7 @@ export async function whyKeepWorktree(
   const nested = await nestedRepos(git)
   if (nested[0])
     return { why: `it has work in a nested repository: ${some(nested)}`, see: `ls -A ${word(join(folder, nested[0]))}` }
-  if ((await isMerging(git)) || (await isDirty({ ...transferIn(foreground, folder, name), git }))) {
+  if ((await isMerging(git)) || (await hasChanges(git, name))) {
     const paths = entriesOf(await git('status', '--porcelain', '-z', '-unormal', '--no-renames'))
     const list = some(paths.map((entry) => entry.slice(3))) || 'an open merge'
     return { why: `it has changes that have not landed: ${list}`, see: inIt('status') }
@@ -83,4 +83,13 @@ async function leftCommit(git: Git, ledger: Ledger): Promise<string | undefined>
   const moves = (await git.attempt('log', '-g', '--format=%H %gs', 'HEAD', '--')) ?? ''
   for (const commit of moves.match(/^\w+(?= commit)/gm) ?? []) if (!(await ledger.isSpare(commit))) return commit
   return undefined
+}
+
+/** In the checkout of `all`, no commit records what `setup` changed. */
+async function hasChanges(git: Git, name: string): Promise<boolean> {
+  if (!(await isDirty({ ...transferIn(foreground, git.folder, name), git }))) return false
+  if (name !== ALL) return true
+  const isBySetup = await setupTest(git)
+  const entries = entriesOf(await git('status', '--porcelain', '-z', '-uall', '--no-renames'))
+  return entries.some((entry) => !/^[ ?]/.test(entry) || !isBySetup(join(git.folder, entry.slice(3))))
 }
