@@ -92,7 +92,7 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
     swarm.hooks.onStart.tap(NAME, ({ onClose }) =>
       onClose(async () => {
         await landing.settled()
-        if (await landing.hasUnmerged())
+        if (await landing.hasOffer())
           notice(`The landed work is on ${places.branch(ALL)}. \`swarm diff\` shows it, and \`swarm merge\` takes it.`)
       }),
     )

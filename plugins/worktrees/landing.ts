@@ -6,6 +6,7 @@ import { gitIn, type Git } from './git.js'
 import { accountOf, messageFor, oneLine } from './message.js'
 import { Records } from './records.js'
 import { ALL, type Places } from '../../lib/worktree-places.js'
+import { holdingsOf } from './holdings.js'
 import { TeamRepo } from './team-repo.js'
 import { filesChanged, type FileChange } from './tree-diff.js'
 import { commitAll, isMerging, squash } from './tree.js'
@@ -191,6 +192,16 @@ export class Landing {
   /** Resolves when the member may test in the checkout of `all`. */
   readyView(member: MemberSpec): Promise<void> {
     return this.#team.view.readyFor(member)
+  }
+
+  /** Whether `swarm merge` has anything to offer. Work on a branch that it made is taken. */
+  async hasOffer(): Promise<boolean> {
+    if (!(await this.hasUnmerged())) return false
+    const { all, checkouts } = this.#team
+    return holdingsOf({ git: checkouts.repo, all, tip: await all.tip(), places: this.#places }).then(
+      ({ open }) => open.length > 0,
+      () => true,
+    )
   }
 
   async hasUnmerged(): Promise<boolean> {

@@ -4,7 +4,7 @@ import { commitOf, isAncestor } from '../git.js'
 import { withoutBranched, type Branched } from '../holdings.js'
 import { withoutStrays } from '../rebuild.js'
 import { replay } from '../replay.js'
-import { landingsOf, listOf, type Landing } from '../taken.js'
+import { landingsOf, listOf, withoutUndone, type Landing } from '../taken.js'
 import { leftBehind } from '../takings.js'
 import type { Repo } from './repo.js'
 import { note } from './terminal.js'
@@ -70,7 +70,7 @@ const idsOf = (landings: Landing[]): string => landings.map(({ id }) => id.slice
 export function noteEdited({ edited, branched }: Offer): void {
   for (const { branch, landings } of branched)
     note(
-      `The branch ${branch} has this landed work, so it is left out:${listOf(landings)}\nLater work was made and checked on top of it. To add to that branch, switch to it and run \`swarm merge\`.`,
+      `The branch ${branch} has this landed work, so it is left out:${listOf(withoutUndone(landings))}\nAny later work was made and checked on top of it. To add to that branch, switch to it and run \`swarm merge\`.`,
     )
   if (edited.length > 0)
     note(
