@@ -142,10 +142,11 @@ jobs:
 
           # GitHub refuses a body over 65,536 characters. The notice comes first, since the cut may fall in a code block.
           run="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID"
-          jq --raw-input --slurp --arg head "$branch" --arg base "$BASE" --arg run "$run" \
-            --arg title "Repair the build of ${GITHUB_SHA:0:7}" '{ $title, $head, $base, body: (
+          jq --null-input --rawfile report "$RUNNER_TEMP/repair/report.md" --arg run "$run" \
+            --arg title "Repair the build of ${GITHUB_SHA:0:7}" --arg head "$branch" --arg base "$BASE" '
+            { $title, $head, $base, body: ($report |
               if utf8bytelength <= 65000 then .
               else "This report is cut short. [The run](\($run)) has all of it.\n\n" + (
                 .[:65000] | until(utf8bytelength <= 65000; .[:-100]))
-              end) }' "$RUNNER_TEMP/repair/report.md" |
+              end) }' |
             gh api "repos/$GITHUB_REPOSITORY/pulls" --input - --jq '"Opened \(.html_url)"' >>"$GITHUB_STEP_SUMMARY"
