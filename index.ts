@@ -2,6 +2,7 @@ import type { Team, TeamConfig, TeamOptions } from './core/index.js'
 import { buildTeam } from './core/internal.js'
 import { addCheck } from './plugins/final-check/index.js'
 import { standardPrompts } from './plugins/prompts/index.js'
+import { roleFiles } from './plugins/role-file/index.js'
 import { keepRun } from './plugins/standard-report.js'
 import { standardPlugins } from './plugins/standard.js'
 import { isVirtual, systemWith } from './system/real-system.js'
@@ -13,6 +14,6 @@ export { findTeam } from './system/find-team.js'
 /** Checks a config and applies its plugins, with the standard ones. Nothing is written or started until `run`. */
 export function createTeam(config: TeamConfig, options: TeamOptions = {}): Team {
   const system = systemWith(options)
-  const plugins = { basePlugins: [standardPrompts()], standardPlugins: standardPlugins() }
+  const plugins = { basePlugins: [standardPrompts(), roleFiles()], standardPlugins: standardPlugins() }
   return buildTeam(config, { system, virtual: isVirtual(system), ...plugins, addCheck, keepRun }, options)
 }

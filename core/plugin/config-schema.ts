@@ -46,6 +46,7 @@ const count = z.int().positive()
 
 const leadKeys = {
   ...sharedKeys,
+  roleFile: z.string().min(1).optional(),
   model: model.optional(),
   agent: agent.optional(),
   mode: mode.optional(),

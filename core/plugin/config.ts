@@ -25,6 +25,8 @@ export type PluginOption = Plugin | false | null | undefined | PluginOption[]
 
 /** The lead is always called `team-lead`, and runs in the host. */
 export interface LeadConfig extends MemberSettings {
+  /** A Markdown file, relative to the config's folder, whose text comes before `role`. Its `tools` narrow the member's. */
+  roleFile?: string
   /** `provider/id`, or an AI SDK model object. Default: the team's. */
   model?: string | ModelObject
   /** In place of a model: your own async function, or a third-party agent. */

@@ -26,3 +26,14 @@ export async function parseMap(yaml: string): Promise<Record<string, unknown> | 
     return undefined
   }
 }
+
+/** People write values with a bare `: ` in them, which is not YAML. Each key is then read by itself. */
+export async function looseFields({ yaml, fields }: FrontMatter): Promise<Record<string, unknown>> {
+  if (fields) return fields
+  const keys = yaml.replace(/\r\n/g, '\n').matchAll(/^([\w-]+):(.*(?:\n+[ \t-].*)*)/gm)
+  const entries = [...keys].map(async ([whole, key = '', value = '']) => [
+    key,
+    (await parseMap(whole))?.[key] ?? value.trim().replace(/^(["'])([^]*)\1$/, '$2'),
+  ])
+  return Object.fromEntries(await Promise.all(entries))
+}

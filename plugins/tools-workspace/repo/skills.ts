@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path'
-import { parseMap, readFrontMatter } from '../../../lib/front-matter/index.js'
+import { looseFields, readFrontMatter } from '../../../lib/front-matter/index.js'
 import { shown, withTwin, type Workspace } from './workspace.js'
 
 const FOLDERS = ['.agents/skills', '.claude/skills']
@@ -52,15 +52,9 @@ function skillFilesIn({ fs }: Workspace, folder: string): string[] {
   }
 }
 
-/** Many skills are not quite YAML, as with a colon in a description. Each key of such a file is read by itself. */
 async function fieldsOf(text: string): Promise<Record<string, unknown>> {
-  const { yaml = '', fields } = (await readFrontMatter(text)) ?? {}
-  if (fields) return fields
-  const entries = [...yaml.matchAll(/^([\w-]+):(.*(?:\n+[ \t].*)*)/gm)].map(async ([whole, key = '', value = '']) => [
-    key,
-    (await parseMap(whole))?.[key] ?? value.trim().replace(/^(["'])([^]*)\1$/, '$2'),
-  ])
-  return Object.fromEntries(await Promise.all(entries))
+  const front = await readFrontMatter(text)
+  return front ? looseFields(front) : {}
 }
 
 function oneLine(value: unknown, maxChars: number): string {
