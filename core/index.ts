@@ -1,7 +1,16 @@
 // Core's public API: all that a plugin may import. Whatever is here is a promise.
 export type { Access, AnswerOutcome, ParsedCommand, Question } from './shapes/request.js'
 export type { MessageType, Outgoing } from './shapes/message.js'
-export type { Answer, AuditEntry, Decision, Inspection, PermissionRequest, Verdict } from './shapes/request.js'
+export type {
+  Answer,
+  AuditEntry,
+  AuditNote,
+  AuditStamp,
+  Decision,
+  Inspection,
+  PermissionRequest,
+  Verdict,
+} from './shapes/request.js'
 export { createRpc, type Channel, type Rpc } from './channel/rpc.js'
 export { HOST, LEAD, USER } from './shapes/names.js'
 export { options, parseOptions } from './options.js'

@@ -3,8 +3,9 @@ import type { Tool } from '../plugin/tool.js'
 import type { DeniedCall, EventBody } from '../shapes/events.js'
 import type { Message, Outgoing } from '../shapes/message.js'
 import type { Mode } from '../shapes/mode.js'
-import type { AuditEntry } from '../shapes/request.js'
+import type { AuditStamp } from '../shapes/request.js'
 import type { MemberSpec } from '../shapes/spec.js'
+import type { Chain } from '../store/chain.js'
 import type { Disk } from '../store/disk.js'
 import type { TeamPaths } from '../store/layout.js'
 import type { Store } from '../store/log.js'
@@ -25,7 +26,8 @@ export interface PolicyHost {
   name: string
   hooks: Hooks
   tools: ReadonlyMap<string, Tool>
-  audit: Store<AuditEntry>
+  audit: Chain
+  auditStamp: AuditStamp
   emit(event: EventBody): void
 }
 

@@ -7,7 +7,6 @@ import type { Answered } from '../plugin/taps.js'
 import type { MemberSpec } from '../shapes/spec.js'
 import {
   newRequestId,
-  type AuditEntry,
   type Decision,
   type Inspection,
   type PermissionRequest,
@@ -76,15 +75,4 @@ export async function explain(
     host.emit({ type: 'notice', level: 'warning', text: messageOf(error) })
     return { reason, askedBy }
   }
-}
-
-export function audit(host: PolicyHost, request: PermissionRequest, decision: Decision, asked?: true): Decision {
-  const status = decision.behavior === 'allow' ? 'approved' : 'rejected'
-  const entry: AuditEntry = Object.assign({}, request, { facts: undefined, status }, decision, {
-    decidedAt: Date.now(),
-    asked,
-  })
-  host.audit.append(entry)
-  host.emit({ type: 'decision', entry })
-  return decision
 }

@@ -1,6 +1,7 @@
 import type { Decision, Inspection } from '../shapes/request.js'
 import type { PolicyHost, Requester } from './host.js'
-import { audit, decide, explain, needsNoPermission, newRequest } from './permissions.js'
+import { audit } from './audit.js'
+import { decide, explain, needsNoPermission, newRequest } from './permissions.js'
 import { isPersonal, type Queue } from './queue.js'
 
 /** Decides on a call, asking a person if need be, and writes the one audit entry for it. */

@@ -6,7 +6,8 @@ import { deepFreeze } from '../plugin/plain-data.js'
 import { answer as answerSchema, type Answer, type AnswerOutcome, type PermissionRequest } from '../shapes/request.js'
 import { abortable, oneAtATime } from '../waiting.js'
 import type { QueueHost, Requester, WhileWaiting } from './host.js'
-import { audit, decide } from './permissions.js'
+import { audit } from './audit.js'
+import { decide } from './permissions.js'
 import { dropPending, readPending, readResolved, saveRequest } from './request-files.js'
 
 interface AskOptions {

@@ -1,5 +1,14 @@
 import type * as z from 'zod'
-import type { Answer, AnswerOutcome, Decision, Inspection, PermissionRequest, Question } from '../shapes/request.js'
+import type {
+  Answer,
+  AnswerOutcome,
+  AuditNote,
+  AuditStamp,
+  Decision,
+  Inspection,
+  PermissionRequest,
+  Question,
+} from '../shapes/request.js'
 import type { Channel } from '../channel/peer.js'
 import type { MemberInput, ResolvedConfig } from './config.js'
 import type { Mode } from '../shapes/mode.js'
@@ -70,7 +79,15 @@ export interface Members {
   remove(name: string): Promise<void>
   /** Ends its turn, if it has one. */
   interrupt(name: string): Promise<void>
-  setMode(name: string, mode: Mode, options?: { by?: string }): void
+  setMode(
+    name: string,
+    mode: Mode,
+    options?: {
+      by?: string
+      /** Whom the audit log names. Default: `by`. */
+      who?: string
+    },
+  ): void
   /** Takes the member's first unread or future message that matches. */
   receive(name: string, matches: (message: Message) => boolean, signal: AbortSignal): Promise<Message>
   /** Runs a program where the member runs, through `onExec`. */
@@ -157,6 +174,12 @@ export interface Swarm {
     call: Pick<Inspection, 'kind' | 'topic' | 'toolName' | 'toolUseId' | 'description' | 'input'>,
     decision: Decision,
   ): void
+  readonly auditLog: {
+    /** Sets what later entries say of the commit and the policy. */
+    stamp(stamp: Pick<AuditStamp, 'commit' | 'policy'>): void
+    /** Records something that decides no call, perhaps `about` a request. Outside a running host, hold the team's `lock`. */
+    note(note: AuditNote, about?: PermissionRequest): void
+  }
   /** Resolves, with one message a recipient, once all are on disk. */
   send(message: Outgoing): Promise<Message[]>
   emit(event: Extract<EventBody, { type: 'notice' | 'plugin' }>): void

@@ -70,6 +70,8 @@ export interface Result {
   usage: Usage
   members: MemberStatus[]
   denied: DeniedCall[]
+  /** The hash of the audit log's last entry, for `swarm audit --verify --expect`. Absent if it has none. */
+  auditHash?: string
 }
 
 export interface StartedEvent {
@@ -147,7 +149,7 @@ export interface ApprovalEvent {
   request: PermissionRequest
 }
 
-/** A line was added to the audit log. */
+/** A request was decided, and that is in the audit log. */
 export interface DecisionEvent {
   type: 'decision'
   entry: AuditEntry

@@ -122,10 +122,41 @@ export interface Decision {
   refusedByPerson?: boolean
 }
 
+/** What every entry of the audit log says of its circumstances. */
+export interface AuditStamp {
+  /** The run's number. `--fresh` counts from 1 again, and `runStartedAt` tells such runs apart. */
+  run?: number
+  runStartedAt?: number
+  /** The project's commit when the host started. */
+  commit?: string
+  /** A digest of the policy in force. */
+  policy?: string
+}
+
+/** Something for the audit log that decides no call. */
+export interface AuditNote {
+  /** What it is: `mode`, `grant`, `revocation`, `answer`, or a plugin's own word. */
+  note: string
+  /** Who did it. */
+  by: string
+  /** What happened, in a line. */
+  description: string
+  /** The same, for programs. */
+  input?: Record<string, unknown>
+}
+
 /** A line of the audit log. */
-export interface AuditEntry extends PermissionRequest, Decision {
+export interface AuditEntry extends PermissionRequest, Decision, AuditStamp {
   /** In milliseconds since 1970. */
   decidedAt: number
+  /** Set if the entry is an `AuditNote`, and so no decision on a call. */
+  note?: string
+  /** Its number in the chain, from 1. Entries from before the chain have none. */
+  seq?: number
+  /** The `hash` of the entry before. */
+  prev?: string
+  /** SHA-256 of the stored line, up to this field. */
+  hash?: string
 }
 
 export const access = z.enum(['read', 'edit', 'other', 'none'])
@@ -203,7 +234,26 @@ export const decision = z.object({
 })
 true satisfies Same<z.output<typeof decision>, Decision>
 
-export const auditEntry = permissionRequest.extend({ ...decision.shape, decidedAt: z.number() })
+export const auditNote = z.strictObject({
+  note: z.string().min(1).max(100),
+  by: z.string(),
+  description: z.string(),
+  input: inspection.shape.input.optional(),
+})
+true satisfies Same<z.output<typeof auditNote>, AuditNote>
+
+export const auditEntry = permissionRequest.extend({
+  ...decision.shape,
+  decidedAt: z.number(),
+  note: z.string().optional(),
+  run: z.number().optional(),
+  runStartedAt: z.number().optional(),
+  commit: z.string().optional(),
+  policy: z.string().optional(),
+  seq: z.number().optional(),
+  prev: z.string().optional(),
+  hash: z.string().optional(),
+})
 true satisfies Same<z.output<typeof auditEntry>, AuditEntry>
 
 const prefix = randomBytes(3).toString('hex')

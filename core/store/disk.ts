@@ -12,6 +12,8 @@ export interface Disk {
   redact(text: string): string
   warn(text: string): void
   append(path: string, text: string): void
+  /** For text that has been through `redact`, and must be stored byte for byte. */
+  appendRedacted(path: string, text: string): void
   /** Replaces a file whole: a crash leaves the old content or the new. */
   replace(path: string, text: string): void
   remove(path: string): void
@@ -43,6 +45,7 @@ export function createDisk(parts: Pick<Disk, 'fs' | 'redact' | 'warn'>, onFailur
     ...parts,
     fail: onFailure,
     append: (path, text) => write(path, () => fs.writeFileSync(descriptorOf(path), redact(text))),
+    appendRedacted: (path, text) => write(path, () => fs.writeFileSync(descriptorOf(path), text)),
     replace: (path, text) =>
       write(path, () => {
         const draft = `${path}.${process.pid}.tmp`

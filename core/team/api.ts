@@ -1,7 +1,14 @@
 import { join } from 'node:path'
-import { audit, newRequest } from '../approvals/permissions.js'
+import { audit, auditNote } from '../approvals/audit.js'
+import { newRequest } from '../approvals/permissions.js'
 import { permit } from '../approvals/permit.js'
-import { decision, inspection, type Inspection, type PermissionRequest } from '../shapes/request.js'
+import {
+  auditNote as noteSchema,
+  decision,
+  inspection,
+  type Inspection,
+  type PermissionRequest,
+} from '../shapes/request.js'
 import { ended } from '../channel/peer.js'
 import { MODES } from '../shapes/mode.js'
 import { messageOf, SwarmError } from '../errors.js'
@@ -16,6 +23,7 @@ import { checkTool, type Tool } from '../plugin/tool.js'
 import { serveMember } from '../runtime/serve.js'
 import { stateDir } from '../store/layout.js'
 import { openLog } from '../store/log.js'
+import { readTeamFile } from '../store/team-file.js'
 import { readPage } from '../store/transcript.js'
 import { execApart } from './exec-apart.js'
 import { execFor } from './handlers.js'
@@ -72,6 +80,17 @@ export function createSwarm(host: Host): Swarm {
       const request = requestOf(host, running(host, member), parseStored('swarm.audit', pluginRequest, call))
       audit(host, request, parseStored('swarm.audit', decision, decided))
     },
+    auditLog: {
+      stamp: ({ commit, policy }) => void Object.assign(host.auditStamp, { commit, policy }),
+      note(given, about) {
+        const note = parseStored('swarm.auditLog.note', noteSchema, given)
+        if (host.phase !== 'new' && host.phase !== 'ended') return auditNote(host, note, about)
+        const { number: run, startedAt: runStartedAt } = readTeamFile(system.fs, paths)?.run ?? {}
+        Object.assign(host.auditStamp, { run, runStartedAt })
+        auditNote(host, note, about)
+        host.audit.seal()
+      },
+    },
     send: async (mail) => hold(host, host.post.send(parseStored('swarm.send', outgoing, mail))),
     emit: (event) => host.emit(parseGiven('swarm.emit', pluginEvent, event) as typeof event),
     hold: (work) => hold(host, work),
@@ -118,7 +137,7 @@ function membersApi(host: Host): Members {
     leave: async (name, reason) => leave(host, find(name), reason),
     remove: async (name) => hold(host, remove(host, find(name))),
     interrupt: async (name) => interrupt(find(name)),
-    setMode: (name, mode, { by } = {}) => setMode(host, find(name), mode, by),
+    setMode: (name, mode, { by, who } = {}) => setMode(host, find(name), mode, by, who),
     receive: async (name, matches, signal) => receive(readerOf(host, find(name)), matches, signal),
     exec: async (name, request) => execFor(find(name), request),
     async request(name, method, params, signal) {

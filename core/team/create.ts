@@ -1,7 +1,6 @@
 import { basename, resolve } from 'node:path'
 import { deniedCall, needsNoPermission } from '../approvals/permissions.js'
 import { Queue } from '../approvals/queue.js'
-import { auditEntry } from '../shapes/request.js'
 import { slug, USER } from '../shapes/names.js'
 import { resolveConfig } from './resolve-config.js'
 import { codeOf, messageOf, SwarmError } from '../errors.js'
@@ -12,6 +11,7 @@ import { proxyPasswords } from '../proxy-settings.js'
 import { resolvePath } from '../paths.js'
 import { newController } from '../runtime/serve.js'
 import { createSecrets } from '../secrets.js'
+import { openChain } from '../store/chain.js'
 import { createDisk } from '../store/disk.js'
 import { auditPath, defaultHome, deniedPath, teamPaths } from '../store/layout.js'
 import { openLog } from '../store/log.js'
@@ -138,7 +138,8 @@ function createHost(
     signal: life.signal,
     members: new Map(),
     checkedBackends: new Map(),
-    audit: openLog(disk, auditPath(paths), auditEntry),
+    audit: openChain(disk, auditPath(paths)),
+    auditStamp: {},
     denied: openLog(disk, deniedPath(paths), deniedCall),
     holds: 0,
     emit: (event) => notify(host.hooks.onEvent, Object.assign(event, { at: Date.now() })),

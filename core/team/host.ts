@@ -1,5 +1,5 @@
 import type { Queue } from '../approvals/queue.js'
-import type { AuditEntry } from '../shapes/request.js'
+import type { AuditStamp } from '../shapes/request.js'
 import type { ResolvedConfig } from '../plugin/config.js'
 import { SwarmError } from '../errors.js'
 import type { Inbox } from '../mail/inbox.js'
@@ -12,6 +12,7 @@ import type { HostOptions, Swarm } from '../plugin/swarm.js'
 import type { Tool } from '../plugin/tool.js'
 import type { AgentDefinition } from '../plugin/agent.js'
 import type { Secrets } from '../secrets.js'
+import type { Chain } from '../store/chain.js'
 import type { Disk } from '../store/disk.js'
 import type { TeamPaths } from '../store/layout.js'
 import type { Store } from '../store/log.js'
@@ -61,7 +62,8 @@ export interface Host {
   userMail: Inbox
   post: Post
   queue: Queue<Member>
-  audit: Store<AuditEntry>
+  audit: Chain
+  auditStamp: AuditStamp
   denied: Store<DeniedCall>
   checkedBackends: Map<string, Promise<void>>
   saveTimer?: NodeJS.Timeout

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { auditMode } from '../approvals/audit.js'
 import { LEAD, nameKey, USER } from '../shapes/names.js'
 import { configError, suggest } from '../options.js'
 import type { MemberInput } from '../plugin/config.js'
@@ -75,6 +76,8 @@ export async function openRoster(host: Host, declared: MemberSpec[], isNewRun: b
     // The last host died between storing this turn's report and noting its end.
     if (member.progress.turn && lead.inbox.has(reportId(member))) writeEnd(host, member)
     if (isNewRun && member.spec.planModeRequired) member.record.mode = 'plan'
+    const was = stored.get(nameKey(member.spec.name))?.mode
+    if (was) auditMode(host, member, was, 'the config')
     // Whatever made a member fail, such as a wrong key, may have been mended since.
     if (isNewRun || member.phase === 'failed') [member.phase, member.record.ended] = ['starting', undefined]
   }

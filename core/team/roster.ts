@@ -1,3 +1,4 @@
+import { auditMode } from '../approvals/audit.js'
 import * as z from 'zod'
 import { LEAD, nameKey, USER } from '../shapes/names.js'
 import { parseOptions, suggest } from '../options.js'
@@ -147,9 +148,11 @@ export async function remove(host: Host, member: Member): Promise<void> {
 }
 
 /** `by` is set if the member should be told. */
-export function setMode(host: Host, member: Member, given: Mode, by?: string): void {
+export function setMode(host: Host, member: Member, given: Mode, by?: string, who = by ?? 'a plugin'): void {
   const { mode } = parseOptions('a mode', z.object({ mode: modeSchema }), { mode: given })
+  const from = member.record.mode
   member.record.mode = mode
+  auditMode(host, member, from, who)
   saveTeam(host)
   if (by)
     host.post.deliver({

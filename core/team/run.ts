@@ -66,6 +66,7 @@ export async function runTeam(
     const storedRun = host.file.run
     const resumed = storedRun.number > 0
     const isNewRun = chooseRun(host, goal && host.secrets.redact(goal))
+    Object.assign(host.auditStamp, { run: host.file.run.number, runStartedAt: host.file.run.startedAt })
     const gone = await openRoster(host, specs, isNewRun)
     // Mail is accepted from here on, so the roster must last. The run is saved only once its goal is.
     if (!resumed) saveTeam(host, storedRun)
@@ -108,6 +109,7 @@ async function finish(host: Host): Promise<Result> {
   for (const member of members) if (!hasEnded(member)) member.phase = 'stopped'
   let { status, reason } = (host.signal.reason as Ending).outcome
   let text = ''
+  let auditHash: string | undefined
   let denied: Result['denied'] = []
   try {
     // Stopping a team that had gone quiet does not reopen its run.
@@ -115,6 +117,7 @@ async function finish(host: Host): Promise<Result> {
     denied = [...host.denied.read()]
     text = lastWords(host.disk.fs, findMember(host, LEAD).transcript, host.file.run.number)
     saveTeam(host)
+    auditHash = host.audit.seal()?.hash
   } catch (error) {
     if (status !== 'failed') [status, reason] = ['failed', messageOf(error)]
   }
@@ -126,6 +129,7 @@ async function finish(host: Host): Promise<Result> {
     usage: totalUsage(host),
     members: members.map(statusOf),
     denied,
+    ...(auditHash && { auditHash }),
   }
   host.emit({ ...result })
   return result

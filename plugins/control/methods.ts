@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { MODES, options, USER, type Swarm } from '../../core/index.js'
+import { userName } from '../../lib/user-name.js'
 import type { HostMethods } from '../../lib/services/host-methods.js'
 
 export function addStandardMethods(swarm: Swarm, { add }: HostMethods): void {
@@ -24,6 +25,8 @@ export function addStandardMethods(swarm: Swarm, { add }: HostMethods): void {
   add('spawn', z.looseObject({ name }), (member) => members.spawn(member, { by: USER }))
   add('interrupt', options({ name }), (member) => members.interrupt(member.name))
   add('stop', options({ name }), (member) => members.stop(member.name, { by: USER }))
-  add('mode', options({ name, mode: z.enum(MODES) }), (to) => members.setMode(to.name, to.mode, { by: USER }))
+  add('mode', options({ name, mode: z.enum(MODES) }), (to) =>
+    members.setMode(to.name, to.mode, { by: USER, who: userName() }),
+  )
   add('down', z.unknown(), () => void setImmediate(() => swarm.end('stopped')))
 }

@@ -62,7 +62,7 @@ export function keepApproved(swarm: Swarm): Approved {
 /** Core does this for `planModeRequired`. A member configured with `mode: 'plan'` starts each run there too. */
 function returnToPlan(swarm: Swarm, name: string): void {
   const { mode, spec } = swarm.members.get(name)
-  if (spec.mode === 'plan' && mode !== 'plan') swarm.members.setMode(name, 'plan')
+  if (spec.mode === 'plan' && mode !== 'plan') swarm.members.setMode(name, 'plan', { who: 'plans' })
 }
 
 function restate(plan: ApprovedPlan): string {

@@ -30,7 +30,7 @@ export function addSubmit(swarm: Swarm, approved: Approved): void {
       // The plan binds before the mode loosens, so that a crash between the two leaves the member held.
       approved.add({ ...plan, member: member.name, by, grants })
       const mode = verdict.permissionMode ?? modeAfter(before, member)
-      if (mode !== before) swarm.members.setMode(member.name, mode)
+      if (mode !== before) swarm.members.setMode(member.name, mode, { who: by })
       const bound = plan.paths.length > 0 ? ' An edit outside its paths needs a person.' : ''
       return `Approved by ${by}. You are in ${mode} mode. Carry out the plan.${bound}${note}`
     },

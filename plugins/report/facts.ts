@@ -61,7 +61,7 @@ const keyOf = (member: string, toolName: string, description: string): string =>
 function refusalsOf(team: StoredTeam, unasked: DeniedCall[], since: number): Refusal[] {
   const refusals = new Map<string, Refusal>()
   for (const { decidedAt, behavior, workerName: member, toolName, description, ...decision } of team.audit()) {
-    if (decidedAt < since) continue
+    if (decidedAt < since || decision.note) continue
     const key = keyOf(member, toolName, description)
     const { decidedBy: by, reason, rules = [] } = decision
     const times = (refusals.get(key)?.times ?? 0) + 1
