@@ -97,6 +97,7 @@ export type {
   ToolStartEvent,
   ToolEndEvent,
   MailEvent,
+  AnswerHeldEvent,
   ApprovalEvent,
   DecisionEvent,
   NoticeEvent,

@@ -1,4 +1,5 @@
 import { printable, type Answer, type PermissionRequest } from '../../core/index.js'
+import { answersSoFar } from '../../lib/feed/so-far.js'
 import { grantOf, type GrantChoice } from '../../lib/grant.js'
 import { userName } from '../../lib/user-name.js'
 import { findTeam } from '../../system/find-team.js'
@@ -21,21 +22,13 @@ export async function approvals({ json }: { json?: boolean }): Promise<void> {
 }
 
 /** Every line that a member wrote is marked, so that none can pose as a reason, a rule or another request. */
-function describe({
-  id,
-  workerName,
-  toolName,
-  topic,
-  description,
-  detail,
-  reason,
-  rules = [],
-  similarRules = [],
-}: PermissionRequest): string {
+function describe(request: PermissionRequest): string {
+  const { id, workerName, toolName, topic, description, detail, reason, rules = [], similarRules = [] } = request
   return [
     `┌ ${id}: ${oneLine(workerName)} wants ${oneLine(toolName)}${topic ? ` [${oneLine(topic)}]` : ''}`,
     printable([description, detail].filter(Boolean).join('\n')).replace(/^/gm, '│ '),
     reason && `├ Why it is asked: ${oneLine(reason)}`,
+    ...answersSoFar(request).map(([label, text]) => `├ ${label}: ${oneLine(text)}`),
     ...rules.map((rule) => `├ --always would add: ${oneLine(rule)}`),
     ...similarRules.map((rule) => `├ --similar would add: ${oneLine(rule)}`),
     `└ swarm approve ${id}${rules.length > 0 ? ' [--always]' : ''}${similarRules.length > 0 ? ' [--similar]' : ''}, or swarm reject ${id} [--reason TEXT]`,

@@ -5,6 +5,7 @@ import { collectAnswers } from '../plugin/hooks.js'
 import { deepFreeze } from '../plugin/plain-data.js'
 import { answer as answerSchema, type Answer, type AnswerOutcome, type PermissionRequest } from '../shapes/request.js'
 import { abortable, oneAtATime } from '../waiting.js'
+import { showsTheSame, withAnswer } from './held.js'
 import type { QueueHost, Requester, WhileWaiting } from './host.js'
 import { audit } from './audit.js'
 import { decide } from './permissions.js'
@@ -70,6 +71,7 @@ export class Queue<Member extends Requester> {
     const request = deepFreeze({
       ...draft,
       ...(earlier && { id: earlier.id, createdAt: earlier.createdAt }),
+      ...(earlier?.answers && { answers: earlier.answers, needs: earlier.needs }),
       ...(toLead && { forLead: true }),
     })
     if (this.#waiting.has(request.id))
@@ -92,19 +94,27 @@ export class Queue<Member extends Requester> {
       return await waited
     } finally {
       clearTimeout(timer)
-      if (this.#waiting.delete(request.id)) {
-        this.#parked.set(request.id, request)
-        if (request.kind === 'sandbox_permission') this.#withdraw(request)
+      const unanswered = this.#waiting.get(request.id)?.request
+      if (unanswered) {
+        this.#waiting.delete(request.id)
+        this.#parked.set(request.id, unanswered)
+        if (request.kind === 'sandbox_permission') this.#withdraw(unanswered)
       }
     }
   }
 
-  /** An answer names an id, so a call that now shows something else must not keep its old one. */
-  #askedBefore({ workerId, toolUseId, kind, detail = '' }: PermissionRequest): PermissionRequest | undefined {
+  /** An answer names an id, so a call that now shows something else must not keep its old one, nor its answers. */
+  #askedBefore(draft: PermissionRequest): PermissionRequest | undefined {
+    const { workerId, toolUseId, kind, detail = '' } = draft
     const earlier = [...this.#parked.values()].find((old) => old.workerId === workerId && old.toolUseId === toolUseId)
     const { redact } = this.#host.disk
-    if (!earlier || kind !== 'permission' || redact(earlier.detail ?? '') === redact(detail)) return earlier
-    this.#withdraw(earlier, OUTDATED)
+    if (!earlier) return undefined
+    const stands = earlier.answers
+      ? showsTheSame(earlier, draft, redact)
+      : kind !== 'permission' || redact(earlier.detail ?? '') === redact(detail)
+    if (stands) return earlier
+    // An id that a plugin chose is about to be pending again, so it can't be closed.
+    if (earlier.id !== draft.id) this.#withdraw(earlier, OUTDATED)
     return undefined
   }
 
@@ -120,8 +130,8 @@ export class Queue<Member extends Requester> {
     return answer
   }
 
-  async answer(id: string, given: Answer): Promise<AnswerOutcome> {
-    const answer = deepFreeze(parseOptions('an answer', answerSchema, given))
+  async answer(id: string, given: Answer, via: string): Promise<AnswerOutcome> {
+    const answer = deepFreeze({ ...parseOptions('an answer', answerSchema, given), via })
     const { request, inOrder, isQuestion } = this.#find(id)
     const isLeadReviewing = request.forLead && answer.by === LEAD
     if (
@@ -140,14 +150,24 @@ export class Queue<Member extends Requester> {
       throw new SwarmError('NO_RULE', `"Always" is not offered for request ${id}. Approve it once, or reject it.`)
     }
     return inOrder(async () => {
-      this.#find(id)
-      const [held] = await collectAnswers(this.#host.hooks.onApprovalAnswer, answer, request)
-      this.#find(id)
-      if (held) return { status: 'pending', reason: `${held.plugin}: ${held.answer.pending}` }
+      const holds = await collectAnswers(this.#host.hooks.onApprovalAnswer, answer, this.#find(id).request)
+      const waiting = this.#find(id)
+      if (holds.length > 0)
+        return this.#hold(waiting, answer, holds.map((held) => `${held.plugin}: ${held.answer.pending}`).join(' '))
       if (!isLeadReviewing) personal.add(answer)
       this.#settle(id, answer)
       return { status: answer.approved ? 'approved' : 'rejected' }
     })
+  }
+
+  /** It has an event of its own, since a UI that answers each `approval` would otherwise answer for ever. */
+  #hold(waiting: Waiting, answer: Answer, needs: string): AnswerOutcome {
+    const host = this.#host
+    const request = deepFreeze(withAnswer(waiting.request, answer, needs))
+    saveRequest(host.disk, host.paths, request)
+    waiting.request = request
+    host.emit({ type: 'answer_held', request })
+    return { status: 'pending', reason: needs }
   }
 
   #find(id: string): Waiting {
@@ -168,7 +188,7 @@ export class Queue<Member extends Requester> {
     if (answer.always) void this.reconsider()
   }
 
-  #close(request: PermissionRequest, answer: Answer): void {
+  #close({ needs: _, ...request }: PermissionRequest, answer: Answer): void {
     const host = this.#host
     const resolved: PermissionRequest = { ...request, status: answer.approved ? 'approved' : 'rejected', answer }
     audit(

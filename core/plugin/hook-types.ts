@@ -169,7 +169,7 @@ export interface Hooks {
   onQuiet: Hook<[quiet: Quiet], Quiet>
   /** A call is about to be asked. Add what helps a person to answer. */
   onAsk: Hook<[question: Question, request: PermissionRequest], Question>
-  /** Throw to refuse an answer, or return `{ pending: why }` to wait for another. */
+  /** Throw to refuse an answer, or return `{ pending: why }` to wait for another. `request.answers` has those held so far. */
   onApprovalAnswer: Hook<[answer: Answer, request: PermissionRequest], { pending: string }>
 
   /** Runs beside the member, in whichever process holds it, before its first turn. */

@@ -33,6 +33,8 @@ export interface Plugin {
   /** Shown in errors and decisions. A listed plugin replaces the standard one of the same name. */
   name: string
   /** Registers taps and tools, and does nothing else: workers and `swarm policy` call it too. */
+  /** The `via` of its answers, for a plugin that stands for a UI such as `terminal`. Default: its name. */
+  answersVia?: string
   apply(swarm: Swarm): void | Promise<void>
 }
 
@@ -103,7 +105,7 @@ export interface Approvals {
   pending(): PermissionRequest[]
   /** Calls back with each request that is or becomes pending, and again when it is resolved. Returns the way to stop. */
   watch(listener: (request: PermissionRequest) => unknown): () => void
-  /** The first answer counts. Throws for an unknown or answered id, and if an `onApprovalAnswer` tap refuses. */
+  /** The first answer counts, unless a tap holds it. Throws for an unknown or answered id, and if an `onApprovalAnswer` tap refuses. */
   answer(id: string, answer: Answer): Promise<AnswerOutcome>
   /** Puts something that a member would do to `onPermissionRequest`, asks a person if need be, and audits the outcome. */
   permit(member: string, call: Omit<Inspection, 'commands'>): Promise<Decision>

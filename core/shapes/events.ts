@@ -149,6 +149,12 @@ export interface ApprovalEvent {
   request: PermissionRequest
 }
 
+/** A policy held an answer, so the request still waits. It has new `answers` and `needs`. */
+export interface AnswerHeldEvent {
+  type: 'answer_held'
+  request: PermissionRequest
+}
+
 /** A request was decided, and that is in the audit log. */
 export interface DecisionEvent {
   type: 'decision'
@@ -189,6 +195,7 @@ export type EventBody =
   | ToolEndEvent
   | MailEvent
   | ApprovalEvent
+  | AnswerHeldEvent
   | DecisionEvent
   | NoticeEvent
   | QuietEvent

@@ -57,6 +57,8 @@ export interface Answer {
   approved: boolean
   /** Who answered. */
   by: string
+  /** The way that it came: `terminal`, `web`, `library` or a plugin's name. The host sets it, whatever the sender says. */
+  via?: string
   /** Also adds the request's `rules`. */
   always?: boolean
   /** With `always`: adds these instead, such as the request's `similarRules`. */
@@ -96,6 +98,10 @@ export interface PermissionRequest extends Inspection, Question {
   dryRun?: boolean
   /** Set if the lead may answer, as well as a person. */
   forLead?: boolean
+  /** The answers that a policy held, oldest first: the latest of each name and way, without its grant. */
+  answers?: Answer[]
+  /** What the policy that held them still waits for. */
+  needs?: string
   /** Set once it is answered. */
   answer?: Answer
 }
@@ -190,6 +196,7 @@ true satisfies Same<z.output<typeof question>, Question>
 export const answer = z.object({
   approved: z.boolean(),
   by: z.string().min(1),
+  via: z.string().optional(),
   always: z.boolean().optional(),
   rules: z.array(z.string()).optional(),
   forMs: z.int().positive().max(1e13).optional(),
@@ -211,6 +218,8 @@ export const permissionRequest = z.object({
   dryRun: z.boolean().optional(),
   ...question.shape,
   forLead: z.boolean().optional(),
+  answers: z.array(answer).optional(),
+  needs: z.string().optional(),
   answer: answer.optional(),
 })
 true satisfies Same<z.output<typeof permissionRequest>, PermissionRequest>

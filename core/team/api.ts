@@ -18,7 +18,7 @@ import { checkedStore, outgoing, parseGiven, parseStored, pluginEvent, pluginReq
 import type { Plan } from '../plugin/hook-types.js'
 import { callHook, collectAnswers } from '../plugin/hooks.js'
 import { deepFreeze } from '../plugin/plain-data.js'
-import type { Approvals, Check, Members, Swarm } from '../plugin/swarm.js'
+import type { Approvals, Check, Members, Plugin, Swarm } from '../plugin/swarm.js'
 import { checkTool, type Tool } from '../plugin/tool.js'
 import { serveMember } from '../runtime/serve.js'
 import { stateDir } from '../store/layout.js'
@@ -101,6 +101,19 @@ export function createSwarm(host: Host): Swarm {
   }
 }
 
+/** The API as one plugin gets it, so that the host knows which way each answer came. */
+export const swarmFor = (host: Host, { name, answersVia = name }: Plugin): Swarm => ({
+  ...host.swarm,
+  approvals: { ...host.swarm.approvals, answer: answering(host, answersVia) },
+})
+
+const answering =
+  (host: Host, via: string): Approvals['answer'] =>
+  async (id, answer) => {
+    requireRunning(host)
+    return host.queue.answer(id, answer, via)
+  }
+
 function register<Entry extends { name: string }>(registry: Map<string, Entry>, kind: string, entry: Entry): void {
   if (registry.has(entry.name)) throw new SwarmError('CONFIG', `There is already a ${kind} named "${entry.name}".`)
   registry.set(entry.name, entry)
@@ -175,10 +188,7 @@ function approvalsApi(host: Host): Approvals {
       for (const request of host.queue.pending()) void tell(listener, request)
       return () => void listeners.delete(listener)
     },
-    answer: async (id, answer) => {
-      requireRunning(host)
-      return host.queue.answer(id, answer)
-    },
+    answer: answering(host, 'library'),
     async permit(name, given) {
       const call = parseStored('swarm.approvals.permit', inspection, { ...given, commands: [] })
       const member = running(host, name)

@@ -19,7 +19,7 @@ import { findMove } from '../store/moved-project.js'
 import { teamNameFor } from '../store/project-file.js'
 import type { System } from '../system.js'
 import { ignore } from '../waiting.js'
-import { createSwarm } from './api.js'
+import { createSwarm, swarmFor } from './api.js'
 import { checkCall, recheck } from './dry-run.js'
 import type { Host } from './host.js'
 import { start } from './lifecycle.js'
@@ -66,7 +66,7 @@ export function buildTeam(config: unknown, surroundings: Surroundings, options: 
     [...surroundings.basePlugins, ...host.config.plugins].map((plugin) => {
       applying = plugin.name
       try {
-        return Promise.resolve(plugin.apply(swarm)).catch((error: unknown) => refuse(plugin, error))
+        return Promise.resolve(plugin.apply(swarmFor(host, plugin))).catch((error: unknown) => refuse(plugin, error))
       } catch (error) {
         return refuse(plugin, error)
       } finally {

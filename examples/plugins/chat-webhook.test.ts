@@ -4,8 +4,9 @@ import { json } from 'node:stream/consumers'
 import { call, testTeam } from 'swarmup/testing'
 import { expect, onTestFinished, test } from 'vitest'
 import { chatWebhook } from './chat-webhook.js'
+import { twoPeople } from './two-people.js'
 
-async function runWithBot(answers, failures = 0) {
+async function startBot(answers, failures = 0) {
   const token = crypto.randomUUID()
   const posts = []
   const bot = createServer(async (request, response) => {
@@ -16,8 +17,13 @@ async function runWithBot(answers, failures = 0) {
   }).listen(0, '127.0.0.1')
   onTestFinished(() => void bot.close())
   await once(bot, 'listening')
+  return { posts, plugin: chatWebhook({ url: `http://127.0.0.1:${bot.address().port}`, token, pollMs: 5 }) }
+}
+
+async function runWithBot(answers, failures = 0) {
+  const { posts, plugin } = await startBot(answers, failures)
   const team = await testTeam({
-    plugins: [chatWebhook({ url: `http://127.0.0.1:${bot.address().port}`, token, pollMs: 5 })],
+    plugins: [plugin],
     scripts: { lead: [call('Write', { file_path: 'notes.md', content: 'x' })] },
   })
   await team.run('Go', { approvals: 'wait' })
@@ -44,4 +50,25 @@ test('an outage or a malformed answer approves nothing', async () => {
   expect(team.read('notes.md')).toBeUndefined()
   expect(team.model.told('lead')).toContain('Not today.')
   expect(warnings).toHaveLength(2)
+})
+
+test('one person does not pass as two, by a chat address and then an OS name', async () => {
+  const clicks = [{ approved: true, by: 'ann@example.com' }]
+  const { posts, plugin } = await startBot(clicks)
+  let fromTerminal
+  const terminal = { name: 'terminal', apply: ({ approvals }) => void (fromTerminal = approvals.answer) }
+  const file_path = 'migrations/2.sql'
+  const scripts = { lead: [call('Write', { file_path, content: 'x' })] }
+  const team = await testTeam({ plugins: [plugin, twoPeople(), terminal], scripts })
+  const run = team.run('Go', { approvals: 'wait' })
+  await expect.poll(() => posts.at(-1)?.text, { timeout: 20_000 }).toContain('Approved by ann@example.com')
+  const [{ id }] = team.approvals.pending()
+
+  await expect(fromTerminal(id, { approved: true, by: 'ann' })).rejects.toThrow('only through chat-webhook')
+  await expect(fromTerminal(id, { approved: true, by: 'ann', via: 'chat-webhook' })).rejects.toThrow('only through')
+  expect(team.read(file_path)).toBeUndefined()
+
+  clicks.push({ approved: true, by: 'bo@example.com' })
+  await run
+  expect(team.read(file_path)).toBe('x')
 })

@@ -10,6 +10,7 @@ interface ChatOptions {
 /**
  * Asks in a chat, through a bot that knows who clicked. The host opens no port.
  * `PUT url/ID` posts or updates a request. `GET url/ID` lists its answers so far, each `{ approved, by, reason? }`.
+ * `by` must be the account's fixed id, never a name that its holder can change. The host adds `via: 'chat-webhook'`.
  */
 export const chatWebhook = ({ url, token, pollMs = 2000 }: ChatOptions): Plugin => ({
   name: 'chat-webhook',
@@ -29,22 +30,29 @@ export const chatWebhook = ({ url, token, pollMs = 2000 }: ChatOptions): Plugin 
       return body
     }
 
-    function show({ id, workerName, description, reason, detail, status }: PermissionRequest): Promise<string> {
-      const text = swarm.secrets.redact([`${workerName}: ${description}`, reason, detail].filter(Boolean).join('\n'))
+    function show(request: PermissionRequest): Promise<string> {
+      const { id, workerName, description, reason, detail, status, answers = [], needs } = request
+      const soFar = answers.map(({ approved, by, via }) => `${approved ? 'Approved' : 'Rejected'} by ${by} (${via})`)
+      const lines = [`${workerName}: ${description}`, reason, detail, ...soFar, needs]
+      const text = swarm.secrets.redact(lines.filter(Boolean).join('\n'))
       return send(id, { method: 'PUT', body: JSON.stringify({ text, status }) })
     }
 
     // While the bot is down the request stays pending, and any other approval UI can answer it.
-    async function follow(request: PermissionRequest, signal: AbortSignal): Promise<void> {
-      let [isShown, hasWarned, seen] = [false, false, 0]
-      while (!signal.aborted && swarm.approvals.pending().some(({ id }) => id === request.id)) {
+    async function follow(id: string, signal: AbortSignal): Promise<void> {
+      let [hasWarned, seen] = [false, 0]
+      let shown: PermissionRequest | undefined
+      while (!signal.aborted) {
+        const request = swarm.approvals.pending().find((pending) => pending.id === id)
+        if (!request) return
         try {
-          if (!isShown) await show(request)
-          isShown = true
-          const answers = JSON.parse(await send(request.id)) as Answer[]
+          // Each held answer makes a new request object.
+          if (request !== shown) await show(request)
+          shown = request
+          const answers = JSON.parse(await send(id)) as Answer[]
           for (const { approved, by, reason } of answers.slice(seen)) {
             seen++
-            await swarm.approvals.answer(request.id, { approved, by, reason }).catch(warn)
+            await swarm.approvals.answer(id, { approved, by, reason }).catch(warn)
           }
         } catch (error) {
           if (!hasWarned) warn(error)
@@ -59,7 +67,7 @@ export const chatWebhook = ({ url, token, pollMs = 2000 }: ChatOptions): Plugin 
       const updates = new Set<Promise<unknown>>()
       const stop = swarm.approvals.watch(async (request) => {
         if (request.forLead) return
-        if (request.status === 'pending') return follow(request, signal)
+        if (request.status === 'pending') return follow(request.id, signal)
         const update = show(request).catch(warn)
         updates.add(update)
         await update

@@ -1,8 +1,11 @@
 import { isInside, resolvePath, type PermissionRequest, type Plugin } from 'swarmup'
 import { touchedFiles } from 'swarmup/plugins'
 
-/** Only an owner can approve a change to an owned file or folder: `owners({ 'src/billing': ['ann', 'bo'] })`. */
-export const owners = (table: Record<string, string[]>): Plugin => ({
+/**
+ * Only an owner can approve a change to an owned file or folder: `owners({ 'src/billing': ['ann', 'bo'] })`.
+ * The names are those that `via` gives. The same name by another way may be someone else.
+ */
+export const owners = (table: Record<string, string[]>, { via = 'chat-webhook' } = {}): Plugin => ({
   name: 'owners',
   apply(swarm) {
     function touched(request: PermissionRequest): [string, string[]][] {
@@ -21,10 +24,10 @@ export const owners = (table: Record<string, string[]>): Plugin => ({
       if (claims.length > 0) return { behavior: 'ask', reason: claims.join(' ') }
     })
 
-    swarm.hooks.onApprovalAnswer.tap('owners', ({ approved, by }, request) => {
-      if (!approved) return
+    swarm.hooks.onApprovalAnswer.tap('owners', (answer, request) => {
+      if (!answer.approved) return
       for (const [owned, people] of touched(request))
-        if (!people.includes(by)) throw new Error(`Only ${people.join(' or ')} can approve a change to ${owned}.`)
+        if (answer.via !== via || !people.includes(answer.by)) throw new Error(`Only ${people.join(' or ')} can approve a change to ${owned}, through ${via}.`)
     })
   },
 })

@@ -6,7 +6,7 @@ const file_path = 'db/migrations/2.sql'
 
 async function ask() {
   const scripts = { lead: [call('Write', { file_path, content: 'x' })] }
-  const team = await testTeam({ mode: 'bypassPermissions', plugins: [twoPeople()], scripts })
+  const team = await testTeam({ mode: 'bypassPermissions', plugins: [twoPeople({ via: 'library' })], scripts })
   const asked = new Promise<string>((resolve) => team.approvals.watch(({ id }) => resolve(id)))
   const run = team.run('Go', { approvals: 'wait' })
   const id = await asked

@@ -4,28 +4,24 @@ import { touchedFiles } from 'swarmup/plugins'
 const isMigration = (request: PermissionRequest): boolean =>
   touchedFiles(request).writes.some((path) => path.split('/').includes('migrations'))
 
-/** A change to a migration needs two different people to approve it. One can reject it. */
-export const twoPeople = (): Plugin => ({
+/**
+ * A change to a migration needs two different people to approve it. Anyone can reject it, in any way.
+ * Approvals count from one way only, since a person has another name in each. Pick one that checks who answers.
+ */
+export const twoPeople = ({ via = 'chat-webhook' } = {}): Plugin => ({
   name: 'two-people',
   apply(swarm) {
-    // Kept in memory: after a restart, both people approve again.
-    const firstApprover = new Map<string, string>()
-
     // An explicit ask beats every allow rule and mode, and is never offered "always".
     swarm.hooks.onPermissionRequest.tap('two-people', (request) => {
-      if (isMigration(request)) return { behavior: 'ask', reason: 'A migration needs two people.' }
+      if (isMigration(request)) return { behavior: 'ask', reason: `A migration needs two people, through ${via}.` }
     })
 
-    swarm.hooks.onApprovalAnswer.tap('two-people', ({ approved, by }, request) => {
-      if (!approved || !isMigration(request)) return
-      const person = by.trim().toLowerCase()
-      const first = firstApprover.get(request.id) ?? person
-      firstApprover.set(request.id, first)
-      if (first === person) return { pending: `${first} has approved. It needs one other person.` }
-    })
-
-    swarm.hooks.onEvent.tap('two-people', (event) => {
-      if (event.type === 'approval' && event.request.status !== 'pending') firstApprover.delete(event.request.id)
+    swarm.hooks.onApprovalAnswer.tap('two-people', (answer, request) => {
+      if (!answer.approved || !isMigration(request)) return
+      if (answer.via !== via) throw new Error(`A migration can be approved only through ${via}.`)
+      const approvals = [...(request.answers ?? []), answer].filter((one) => one.approved && one.via === via)
+      const people = new Set(approvals.map(({ by }) => by.trim().toLowerCase()))
+      if (people.size < 2) return { pending: `One other person must approve, through ${via}.` }
     })
   },
 })

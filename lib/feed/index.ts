@@ -1,4 +1,5 @@
 import { HOST, printable, USER, type SwarmEvent } from '../../core/index.js'
+import { answersSoFar } from './so-far.js'
 
 const CODES = new Map(
   Object.entries({
@@ -58,12 +59,14 @@ export function feedItem(event: SwarmEvent, redact = (text: string): string => t
       return event.retryMs === undefined
         ? undefined
         : { member: event.member, text: `will try again: ${brief(event.error ?? '')}`, tone: 'quiet' }
-    case 'approval': {
+    case 'approval':
+    case 'answer_held': {
       const { workerName, status, answer, topic, description } = event.request
       const text = answer
         ? `${status} by ${answer.by}: ${brief(description)}`
         : `waits for approval${topic ? ` [${topic}]` : ''}: ${brief(description)}`
-      return { member: workerName, text, tone: answer ? 'quiet' : 'warning' }
+      const soFar = answersSoFar(event.request).map(([label, fact]) => `${label}: ${brief(fact)}`)
+      return { member: workerName, text: [text, ...soFar].join('\n'), tone: answer ? 'quiet' : 'warning' }
     }
     case 'notice':
       return { member: event.member, text: event.text, tone: event.level === 'warning' ? 'warning' : undefined }
@@ -97,7 +100,7 @@ export function createFeed(hasColors: boolean): (event: SwarmEvent) => string | 
     const item = feedItem(event)
     if (!item) return undefined
     // A reader of plain lines answers from another terminal, by id.
-    const id = event.type === 'approval' && !event.request.answer ? ` (${event.request.id})` : ''
+    const id = (event.type === 'approval' || event.type === 'answer_held') && !event.request.answer ? ` (${event.request.id})` : ''
     const label =
       item.member === undefined ? paint('1', '*') : paint(colors.get(item.member) ?? '1', `[${item.member}]`)
     return `${label} ${paint(item.tone && { quiet: '2', warning: '33' }[item.tone], printable(item.text).replaceAll('\n', '\n  │ '))}${id}`

@@ -9,6 +9,7 @@ export const openTerminal = async (source: Source): Promise<Terminal> =>
 /** The terminal UI, and plain lines of progress where there is no terminal. */
 export const approvalCli = (): Plugin => ({
   name: 'approval-cli',
+  answersVia: 'terminal',
   apply(swarm) {
     const { ui } = swarm.options
     if (ui === 'none') return

@@ -24,6 +24,8 @@ export interface RequestRow {
   summary: string
   /** Such as "approved by ada". Absent while it is pending. */
   outcome?: string
+  /** Who has answered so far, and what it still needs: a line each. */
+  soFar: string[]
 }
 
 export interface RequestText {

@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events'
 import type { PermissionRequest, Swarm, SwarmEvent } from '../../core/index.js'
 import { feedItem } from '../../lib/feed/index.js'
+import { answersSoFar } from '../../lib/feed/so-far.js'
 import { clip } from './text.js'
 import type { FeedRow, RequestRow, Timeline, View } from './view.js'
 
@@ -27,14 +28,17 @@ export function watchTeam(swarm: Swarm): Watch {
   const changes = new EventEmitter().setMaxListeners(0)
   let version = 0
 
-  const rowOf = ({ id, workerName, toolName, topic, description, status, answer }: PermissionRequest): RequestRow => ({
+  const rowOf = (request: PermissionRequest): RequestRow => {
+    const { id, workerName, toolName, topic, description, status, answer } = request
+    return {
     id,
     member: workerName,
     toolName,
     topic,
     summary: clip(swarm, description),
     outcome: answer && clip(swarm, `${status} by ${answer.by}${answer.reason ? `: ${answer.reason}` : ''}`),
-  })
+    soFar: answersSoFar(request).map(([label, text]) => clip(swarm, `${label}: ${text}`, MAX_FEED_CHARS)),
+  }}
 
   function record(event: SwarmEvent): void {
     const { at } = event

@@ -6,6 +6,7 @@ import { serve } from './server.js'
 /** Lets the user's other terminals read and steer the team, through a private socket. */
 export const control = (): Plugin => ({
   name: 'control',
+  answersVia: 'terminal',
   apply(swarm) {
     const handlers = new Map<string, (params: unknown) => unknown>()
     const methods: HostMethods = {

@@ -1,4 +1,5 @@
 import type { PermissionRequest } from '../../../core/index.js'
+import { answersSoFar } from '../../../lib/feed/so-far.js'
 import type { FeedItem } from '../../../lib/feed/index.js'
 import { widthOf, wrap } from './wrap.js'
 
@@ -83,6 +84,7 @@ export const reviewRows = remembered((request: PermissionRequest, columns): Row[
     }))
   return [
     ...(request.reason ? fact('Why asked', request.reason) : []),
+    ...answersSoFar(request).flatMap(([label, text]) => fact(label, text)),
     ...(request.rules ?? []).flatMap((rule) => fact('Always adds', rule)),
     ...(request.similarRules ?? []).flatMap((rule) => fact('Similar adds', rule)),
   ].concat(requestRows(request, columns))

@@ -33,10 +33,10 @@ export function applyEvent(view: View, event: SwarmEvent): void {
   }
   if (event.type === 'step_end' || event.type === 'turn_end') streams.delete(event.member)
   if (chosen && 'member' in event && event.member === chosen.name) chosen.isStale = true
-  if (event.type === 'approval') {
+  if (event.type === 'approval' || event.type === 'answer_held') {
     const { request } = event
     const known = view.pending.findIndex(({ id }) => id === request.id)
-    if (request.status === 'pending' && known < 0) view.pending.push(request)
+    if (request.status === 'pending') view.pending[known < 0 ? view.pending.length : known] = request
     if (request.status !== 'pending' && known >= 0) view.pending.splice(known, 1)
     if (review?.request.id === request.id) review.request = request
   }

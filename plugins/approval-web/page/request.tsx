@@ -63,6 +63,11 @@ export function Request({ row, color, onAnswered, onNext }: Props) {
         {row.topic && <span class="topic">{row.topic}</span>}
       </h3>
       {body ?? <p class="muted">{error ?? 'Loading…'}</p>}
+      {row.soFar.map((line) => (
+        <p key={line} role="status">
+          {line}
+        </p>
+      ))}
       {row.outcome ? (
         <p class="answers" role="status">
           <b>Already {row.outcome}</b>
