@@ -1,5 +1,6 @@
 import {
   newRequestId,
+  type Answer,
   type AuditEntry,
   type AuditNote,
   type Decision,
@@ -60,6 +61,18 @@ export function auditNote(
 
 const write = (host: PolicyHost, entry: AuditEntry): AuditEntry =>
   Object.assign(entry, host.audit.append(Object.assign(entry, host.auditStamp)))
+
+/** Records an answer that a policy held or refused. One that settles its request is in the decision's entry. */
+export function auditAnswer(
+  host: PolicyHost,
+  request: PermissionRequest,
+  answer: Answer,
+  outcome: 'held' | 'refused',
+  why: string,
+): void {
+  const description = `${answer.approved ? 'approval' : 'rejection'} via ${answer.via}, ${outcome}: ${request.description}`
+  auditNote(host, { note: 'answer', by: answer.by, description, input: { outcome, why } }, { ...request, answer })
+}
 
 /** Records a member's new mode. */
 export function auditMode(host: PolicyHost, { spec, record: { mode } }: Requester, from: Mode, by: string): void {

@@ -11,7 +11,8 @@ const two: Plugin = {
     }),
 }
 
-const newTeam = () => testTeam({ plugins: [two], scripts: { lead: [call('Write', { file_path: 'a', content: 'new' })] } })
+const newTeam = () =>
+  testTeam({ plugins: [two], scripts: { lead: [call('Write', { file_path: 'a', content: 'new' })] } })
 
 async function start(team: TestTeam, goal?: string) {
   const asked = new Promise<string>((resolve) => team.approvals.watch(({ id, answer }) => answer ?? resolve(id)))
@@ -68,4 +69,20 @@ test('a held answer is dropped when the request shows something else', async () 
   expect(team.approvals.pending()[0]?.answers).toBeUndefined()
   team.end('stopped')
   await run
+})
+
+test('refused, held and settling answers are all in the audit log', async () => {
+  const { team, run, answer } = await start(await newTeam(), 'Go')
+
+  await expect(answer('guest')).rejects.toThrow('No guests.')
+  await answer('ann')
+  await answer('bo')
+  await run
+
+  const lines = team.read(`${team.paths.permissions}/audit.ndjson`)?.trim().split('\n') ?? []
+  expect(lines.map((line): unknown => JSON.parse(line))).toMatchObject([
+    { note: 'answer', input: { outcome: 'refused' }, answer: { by: 'guest', via: 'library' } },
+    { note: 'answer', input: { outcome: 'held' }, answer: { by: 'ann', via: 'library' } },
+    { behavior: 'allow', answers: [{ by: 'ann' }], answer: { by: 'bo', via: 'library' } },
+  ])
 })

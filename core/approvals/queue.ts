@@ -1,13 +1,13 @@
 import { HOST, LEAD, nameKey } from '../shapes/names.js'
 import { parseOptions } from '../options.js'
-import { SwarmError } from '../errors.js'
+import { messageOf, SwarmError } from '../errors.js'
 import { collectAnswers } from '../plugin/hooks.js'
 import { deepFreeze } from '../plugin/plain-data.js'
 import { answer as answerSchema, type Answer, type AnswerOutcome, type PermissionRequest } from '../shapes/request.js'
 import { abortable, oneAtATime } from '../waiting.js'
 import { showsTheSame, withAnswer } from './held.js'
 import type { QueueHost, Requester, WhileWaiting } from './host.js'
-import { audit } from './audit.js'
+import { audit, auditAnswer } from './audit.js'
 import { decide } from './permissions.js'
 import { dropPending, readPending, readResolved, saveRequest } from './request-files.js'
 
@@ -150,7 +150,12 @@ export class Queue<Member extends Requester> {
       throw new SwarmError('NO_RULE', `"Always" is not offered for request ${id}. Approve it once, or reject it.`)
     }
     return inOrder(async () => {
-      const holds = await collectAnswers(this.#host.hooks.onApprovalAnswer, answer, this.#find(id).request)
+      const holds = await collectAnswers(this.#host.hooks.onApprovalAnswer, answer, this.#find(id).request).catch(
+        (error: unknown) => {
+          auditAnswer(this.#host, request, answer, 'refused', messageOf(error))
+          throw error
+        },
+      )
       const waiting = this.#find(id)
       if (holds.length > 0)
         return this.#hold(waiting, answer, holds.map((held) => `${held.plugin}: ${held.answer.pending}`).join(' '))
@@ -164,6 +169,7 @@ export class Queue<Member extends Requester> {
   #hold(waiting: Waiting, answer: Answer, needs: string): AnswerOutcome {
     const host = this.#host
     const request = deepFreeze(withAnswer(waiting.request, answer, needs))
+    auditAnswer(host, request, answer, 'held', needs)
     saveRequest(host.disk, host.paths, request)
     waiting.request = request
     host.emit({ type: 'answer_held', request })

@@ -27,7 +27,8 @@ export const owners = (table: Record<string, string[]>, { via = 'chat-webhook' }
     swarm.hooks.onApprovalAnswer.tap('owners', (answer, request) => {
       if (!answer.approved) return
       for (const [owned, people] of touched(request))
-        if (answer.via !== via || !people.includes(answer.by)) throw new Error(`Only ${people.join(' or ')} can approve a change to ${owned}, through ${via}.`)
+        if (answer.via !== via || !people.includes(answer.by))
+          throw new Error(`Only ${people.join(' or ')} can approve a change to ${owned}, through ${via}.`)
     })
   },
 })

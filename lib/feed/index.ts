@@ -100,7 +100,10 @@ export function createFeed(hasColors: boolean): (event: SwarmEvent) => string | 
     const item = feedItem(event)
     if (!item) return undefined
     // A reader of plain lines answers from another terminal, by id.
-    const id = (event.type === 'approval' || event.type === 'answer_held') && !event.request.answer ? ` (${event.request.id})` : ''
+    const id =
+      (event.type === 'approval' || event.type === 'answer_held') && !event.request.answer
+        ? ` (${event.request.id})`
+        : ''
     const label =
       item.member === undefined ? paint('1', '*') : paint(colors.get(item.member) ?? '1', `[${item.member}]`)
     return `${label} ${paint(item.tone && { quiet: '2', warning: '33' }[item.tone], printable(item.text).replaceAll('\n', '\n  │ '))}${id}`

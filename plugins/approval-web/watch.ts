@@ -31,14 +31,15 @@ export function watchTeam(swarm: Swarm): Watch {
   const rowOf = (request: PermissionRequest): RequestRow => {
     const { id, workerName, toolName, topic, description, status, answer } = request
     return {
-    id,
-    member: workerName,
-    toolName,
-    topic,
-    summary: clip(swarm, description),
-    outcome: answer && clip(swarm, `${status} by ${answer.by}${answer.reason ? `: ${answer.reason}` : ''}`),
-    soFar: answersSoFar(request).map(([label, text]) => clip(swarm, `${label}: ${text}`, MAX_FEED_CHARS)),
-  }}
+      id,
+      member: workerName,
+      toolName,
+      topic,
+      summary: clip(swarm, description),
+      outcome: answer && clip(swarm, `${status} by ${answer.by}${answer.reason ? `: ${answer.reason}` : ''}`),
+      soFar: answersSoFar(request).map(([label, text]) => clip(swarm, `${label}: ${text}`, MAX_FEED_CHARS)),
+    }
+  }
 
   function record(event: SwarmEvent): void {
     const { at } = event
