@@ -48,7 +48,7 @@ export interface HostOptions {
   ui: 'terminal' | 'lines' | 'none'
   /** The filesystem is not the real one, so a plugin should open no socket or process of its own accord. */
   virtual: boolean
-  /** The config, then the files that it loads. Empty for a config passed as an object. */
+  /** The config, then the files that it loads or would, and its packages' folders, which end in a slash. Empty for a config passed as an object. */
   configFiles: string[]
 }
 

@@ -13,13 +13,10 @@ export function protectedTarget(
   const parts = lineOf(request)?.parts.filter(({ harmless }) => !harmless)
   if (request.access === 'read' || (!parts && request.paths.length === 0)) return undefined
   const { write, read } = request.roots
-  // A node's clone and a worktree have their own copies of the config, which become the real one when merged.
-  const configs = [root, ...write].flatMap((folder) =>
-    options.configFiles.map((file) => fold(join(folder, relative(root, file)))),
-  )
+  const configs = configsIn(root, write, options.configFiles)
   const isState = (path: string): boolean =>
     mayBeInside(home, path) && !write.some((folder) => isInside(home, folder) && isInside(folder, path))
-  const isConfig = (path: string): boolean => configs.includes(fold(path)) || /\/swarm\.config\.\w+$/.test(fold(path))
+  const isConfig = (path: string): boolean => isAmong(configs, fold(path)) || /\/swarm\.config\.\w+$/.test(fold(path))
   const isProtected = (path: string): boolean => isState(path) || isConfig(path) || /\/\.git(\/|$)/.test(fold(path))
   if (!parts) return request.paths.find(isProtected)
 
@@ -40,4 +37,24 @@ export function protectedTarget(
     if (target) return target
   }
   return undefined
+}
+
+/**
+ * A node's clone and a worktree have their own copies of the config, which become the real one when merged.
+ * What they install is never merged.
+ */
+function configsIn(root: string, workspaces: string[], files: string[]): string[] {
+  const merged = files.filter((file) => !file.includes('/node_modules/'))
+  const copies = workspaces.flatMap((folder) =>
+    merged.map((file) => join(folder, relative(root, file), file.endsWith('/') ? '/' : '')),
+  )
+  return [...files, ...copies].map(fold)
+}
+
+function isAmong(configs: string[], path: string): boolean {
+  // `require('rules')` prefers node_modules/rules.js to the package.
+  const asPackage = `${path.replace(/(\/node_modules\/.+)\.([cm]?[jt]sx?|json|node)$/, '$1')}/`
+  return configs.some((config) =>
+    config.endsWith('/') ? `${path}/`.startsWith(config) || asPackage === config : path === config,
+  )
 }

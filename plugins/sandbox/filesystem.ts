@@ -18,7 +18,7 @@ export function filesystemFor(swarm: Swarm, roots: MemberSpec['roots'], temp: st
     return ['hooks', 'config', 'config.worktree', 'worktrees'].map((name) => join(git, name))
   }
   // To guard a path that is not there, the library would put a placeholder file in the user's repo.
-  const denyWrite = [...roots.write.flatMap(gitFiles), ...swarm.options.configFiles]
+  const denyWrite = [...roots.write.flatMap(gitFiles), ...configMounts(swarm, allowWrite)]
     .map(real)
     .filter((path) => fs.existsSync(path))
 
@@ -30,4 +30,19 @@ export function filesystemFor(swarm: Swarm, roots: MemberSpec['roots'], temp: st
   const pattern = [home, ...allowWrite, ...allowRead, ...denyWrite].find((path) => /[*?[\]]/.test(path))
   if (pattern) throw new SwarmError('SANDBOX', `The sandbox can't guard ${pattern}. Rename it without * ? [ or ].`)
   return { allowWrite, denyWrite, allowRead, denyRead: [home] }
+}
+
+/** The `node_modules` folders that hold a package which the config loads. */
+export const installedConfig = ({ options }: Swarm): string[] => [
+  ...new Set(options.configFiles.flatMap((file) => /^.*?\/node_modules(?=\/)/.exec(file) ?? [])),
+]
+
+/** One mount for a whole `node_modules` also holds its links in place, and leaves no room for a package that shadows. */
+function configMounts(swarm: Swarm, writable: string[]): string[] {
+  const own = swarm.options.configFiles.filter((file) => !file.includes('/node_modules/'))
+  const packages = own.filter((file) => file.endsWith('/'))
+  return [...installedConfig(swarm), ...own]
+    .filter((path) => !packages.some((folder) => path !== folder && path.startsWith(folder)))
+    .map((path) => resolvePath(swarm.system.fs, swarm.paths.root, path))
+    .filter((path) => writable.some((folder) => isInside(folder, path) || isInside(path, folder)))
 }

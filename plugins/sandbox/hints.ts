@@ -3,6 +3,7 @@ import { resolve } from 'node:path'
 import { isInside, type MemberSpec, type Swarm } from '../../core/index.js'
 import { deniedReads, type Containment } from '../../lib/services/containment.js'
 import { loginPaths, settingsFiles } from './credentials.js'
+import { installedConfig } from './filesystem.js'
 
 const WAY_OUT = 'run it again with `unsandboxed: true`, which needs approval'
 // The cause of a failure is near the end of the output.
@@ -64,6 +65,19 @@ function hiddenPathIn(swarm: Swarm, member: MemberSpec, output: string): string 
     .find((path) => logins.some((login) => isInside(login, path)) || swarm.use(deniedReads)?.has(path, member))
 }
 
+const REFUSED_WRITE = /Read-only file system|\bE(ROFS|BUSY)\b|resource busy|Operation not permitted/i
+
+function installHint(swarm: Swarm, { roots }: MemberSpec, output: string): string | undefined {
+  if (!REFUSED_WRITE.test(output) || !output.includes('node_modules')) return undefined
+  const folder = installedConfig(swarm).find(
+    (path) => roots.write.some((root) => isInside(root, path)) && swarm.system.fs.existsSync(path),
+  )
+  return (
+    folder &&
+    `${folder} is read-only, since the team's config or policy loads packages from it. A member with a worktree can install there. To install here, ${WAY_OUT}.`
+  )
+}
+
 /** One line on why the sandbox may have failed a command. */
 export function hintFor(swarm: Swarm, box: Containment, member: MemberSpec, output: string): string | undefined {
   if (swarm.options.virtual || !box.covers(member)) return undefined
@@ -72,6 +86,7 @@ export function hintFor(swarm: Swarm, box: Containment, member: MemberSpec, outp
   const path = hides && hiddenPathIn(swarm, member, tail)
   const hint = path
     ? `${path} is hidden, as a credential or by a Read rule. Do without it, or ask the user to add it to sandbox({ allowRead }).`
-    : CAUSES.find(({ sign, hiding }) => (hides || !hiding) && sign.test(tail))?.hint
+    : (installHint(swarm, member, tail) ??
+      CAUSES.find(({ sign, hiding }) => (hides || !hiding) && sign.test(tail))?.hint)
   return hint && `[Sandbox: ${hint}]`
 }

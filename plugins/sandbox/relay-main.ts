@@ -7,6 +7,7 @@ import { createRpc, isInside } from '../../core/index.js'
 import { streamChannel } from '../../lib/socket/channel.js'
 import { openHostPorts } from './host-ports.js'
 import { hold, HOLDER, type Namespaces } from './namespaces.js'
+import { cacheMounts } from './package-caches.js'
 import { openParams, wrapParams, type Entrance, type Filesystem, type OpenParams } from './protocol.js'
 import { socketFilterIn } from './socket-filter.js'
 
@@ -52,7 +53,8 @@ async function open({ filesystem, tmp, allowDomains, mayListen }: OpenParams): P
   })
   // The library hides /tmp behind memory. A folder takes none, and outlasts a change of sandbox.
   const onDisk = line.replace(' --tmpfs /tmp ', () => ` --bind '${tmp.replaceAll("'", `'\\''`)}' /tmp `)
-  namespaces = await hold(onDisk, Object.values(filesystem).flat(), filter, end)
+  const withCaches = onDisk.replace(' --dev /dev ', (next) => cacheMounts(filesystem.denyWrite) + next)
+  namespaces = await hold(withCaches, Object.values(filesystem).flat(), filter, end)
   return namespaces.entrance
 }
 
