@@ -37,6 +37,14 @@ export function changedFiles(fs: FileSystem, before: ConfigFile[]): string[] {
 export const changedUnderHost = async (fs: FileSystem, team: StoredTeam): Promise<string[]> =>
   (await team.hostPid()) === undefined ? [] : changedFiles(fs, [...team.read(CONFIG_FILES, configFile)])
 
+const MOST_NAMED = 5
+
+const named = (root: string, paths: string[]): string =>
+  paths
+    .slice(0, MOST_NAMED)
+    .map((path) => relative(root, path))
+    .join(', ') + (paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : '')
+
 export const changeNotice = (root: string, changed: string[]): string =>
-  `The config has changed since the team started (${changed.map((path) => relative(root, path)).join(', ')}). ` +
+  `The config has changed since the team started (${named(root, changed)}). ` +
   'The change applies at the next start: `swarm down`, then `swarm up`.'

@@ -67,7 +67,12 @@ test('in the sandbox a script can not change them either, and is told why', asyn
 
   const { stdout } = await project.swarm('up', 'Go', '--json')
 
-  expect(['ran', 'cached', 'node_modules/rules', 'old'].map((file) => project.exists(file))).toEqual([true, true, true, false])
+  expect(['ran', 'cached', 'node_modules/rules', 'old'].map((file) => project.exists(file))).toEqual([
+    true,
+    true,
+    true,
+    false,
+  ])
   for (const file of ['packages/own/index.ts', `${STORE}/base/data.json`])
     expect(fs.readFileSync(project.path(file), 'utf8')).toBe(files[file])
   expect(stdout).toContain('config or policy loads packages from it')

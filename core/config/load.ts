@@ -4,6 +4,7 @@ import type { PublicExplorer } from 'cosmiconfig'
 import { codeOf, messageOf, SwarmError } from '../errors.js'
 import { userHome } from '../user.js'
 import { loadDotenv } from './dotenv.js'
+import { loadedFiles } from './loaded-files.js'
 import { readText, runScript } from './script.js'
 
 const SCRIPTS = ['.ts', '.mts', '.js', '.mjs', '.cjs']
@@ -54,6 +55,8 @@ export async function loadConfig({ cwd, file, modules }: ConfigSearch): Promise<
   }
   const root = realpathSync(dirname(found.filepath))
   await loadEnv(root)
+  // A config that is no script still runs on the project's swarmup.
+  if (imported.length === 0) imported.push(...loadedFiles([realpathSync(found.filepath)], () => undefined))
   return {
     config: found.config,
     root,

@@ -88,7 +88,8 @@ function placesOf(specifier: string, from: string): string[] {
 /** The files that an import of `written` would prefer to `file`. */
 function shadowsOf(written: string, file: string): string[] {
   if (written === file) return []
-  const stems = basename(file).startsWith('index.') && dirname(file) === written ? [written, `${written}/index`] : [written]
+  const stems =
+    basename(file).startsWith('index.') && dirname(file) === written ? [written, `${written}/index`] : [written]
   const tried = stems.flatMap((stem) => ENDINGS.map((ending) => stem + ending))
   // `./rules.js` may mean rules.ts.
   return tried.includes(file) ? tried.slice(0, tried.indexOf(file)) : existsSync(written) ? [] : [written]

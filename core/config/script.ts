@@ -14,7 +14,8 @@ export async function runScript(path: string, modules: Record<string, unknown>, 
   const jiti = createJiti(path, { virtualModules: modules, alias, fsCache: cacheDir() })
   const before = new Set(Object.keys(jiti.cache))
   const module: unknown = await jiti.evalModule(readText(path), { filename: path, async: true, forceTranspile: true })
-  const loaded = Object.keys(jiti.cache).filter((name) => !before.has(name))
+  // jiti loads its compiler only when its cache misses.
+  const loaded = Object.keys(jiti.cache).filter((name) => !before.has(name) && !name.includes('/node_modules/jiti/'))
   imported.push(
     ...loadedFiles([path, ...loaded], (name, from) => {
       if (name in modules || name in alias) return undefined

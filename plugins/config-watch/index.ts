@@ -1,4 +1,4 @@
-import type { Plugin } from '../../core/index.js'
+import type { FileSystem, Plugin } from '../../core/index.js'
 import {
   changedFiles,
   changeNotice,
@@ -12,6 +12,15 @@ const NAME = 'config-watch'
 // Polling by path outlives an editor's rename, and works on mounts that send no events.
 const LOOK_EVERY_MS = 500
 
+function stampOf(fs: FileSystem, path: string): string {
+  try {
+    const stats = fs.statSync(path, { throwIfNoEntry: false })
+    return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`
+  } catch {
+    return 'unreadable'
+  }
+}
+
 /** Tells the user when the config on disk is no longer the one that the team runs by. */
 export const configWatch = (): Plugin => ({
   name: NAME,
@@ -20,9 +29,13 @@ export const configWatch = (): Plugin => ({
     let atStart: ConfigFile[] = []
     let wasChanged = false
     let hasTold = false
+    let last = { stamp: '', changed: [] as string[] }
 
     function look(): void {
-      const changed = changedFiles(fs, atStart)
+      // With its packages a config may have hundreds of files, so they are read only when one was touched.
+      const stamp = atStart.map(({ path }) => stampOf(fs, path)).join()
+      if (stamp !== last.stamp) last = { stamp, changed: changedFiles(fs, atStart) }
+      const { changed } = last
       const isChanged = changed.length > 0
       // In the middle of a save a file may be missing or empty, so only two looks that agree count.
       const isSettled = isChanged === wasChanged
