@@ -1,4 +1,4 @@
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import type { FileSystem, MemoryEntry } from '../../core/index.js'
 import { keepLineEnds } from '../../lib/files/line-ends.js'
 import { replaceFile } from '../../lib/files/replace-file.js'
@@ -21,7 +21,24 @@ export interface Index {
   notes: string[]
 }
 
-export const pathOf = ({ dir, prefix }: Folder, name: string): string => join(dir, `${prefix}${name}.md`)
+const isFile = ({ fs, dir }: Folder, file: string): boolean =>
+  fs.lstatSync(join(dir, file), { throwIfNoEntry: false })?.isFile() ?? false
+
+/** An entry that a person added without the prefix keeps its file. */
+function fileOf(folder: Folder, name: string): string {
+  const own = `${folder.prefix}${name}.md`
+  if (isFile(folder, own)) return own
+  return [`${name}.md`, name].find((file) => nameOf(folder, file) === name && isFile(folder, file)) ?? own
+}
+
+/** Nothing for a file that is no entry. Where `shared_a.md` has taken the name, `a.md` is listed as "a.md". */
+function nameOf(folder: Folder, file: string): string | undefined {
+  if (!file.endsWith('.md') || /^(\.|(memory|readme)\.md$)|[/\\]/i.test(file)) return undefined
+  if (file.startsWith(folder.prefix)) return file.slice(folder.prefix.length, -'.md'.length)
+  return isFile(folder, folder.prefix + file) ? file : file.slice(0, -'.md'.length)
+}
+
+export const pathOf = (folder: Folder, name: string): string => join(folder.dir, fileOf(folder, name))
 const indexPath = ({ dir }: Folder): string => join(dir, 'MEMORY.md')
 
 /** A link is not followed: one in a cloned repo could lead to any file of the user's. */
@@ -58,11 +75,12 @@ async function rewrite(fs: FileSystem, path: string, change: (raw: string) => st
 export const writeEntry = (folder: Folder, name: string, text: string): Promise<void> =>
   rewrite(folder.fs, pathOf(folder, name), () => toRaw(text))
 
-export const namesIn = ({ fs, dir, prefix }: Folder): string[] =>
-  (fs.existsSync(dir) ? fs.readdirSync(dir, { withFileTypes: true }) : [])
-    .filter((file) => file.isFile() && file.name.startsWith(prefix) && file.name.endsWith('.md'))
-    .map(({ name }) => name.slice(prefix.length, -'.md'.length))
+export function namesIn(folder: Folder): string[] {
+  const { fs, dir } = folder
+  return (fs.existsSync(dir) ? fs.readdirSync(dir, { withFileTypes: true }) : [])
+    .flatMap((file) => (file.isFile() ? (nameOf(folder, file.name) ?? []) : []))
     .toSorted()
+}
 
 /** Ignores case, as some filesystems do. */
 export function findName(folder: Folder, name: string): string | undefined {
@@ -70,9 +88,13 @@ export function findName(folder: Folder, name: string): string | undefined {
   return names.includes(name) ? name : names.find((other) => other.toLowerCase() === name.toLowerCase())
 }
 
-function linkIn({ prefix }: Folder, line: string): [name: string, description: string] | undefined {
+/** A link without the prefix to a file that is not there is a person's note, unless that entry was just `removed`. */
+function linkIn(folder: Folder, line: string, removed?: string): [name: string, description: string] | undefined {
   const [, file = '', description = ''] = /^\s*[-*] \[.*?\]\(<?(.+?)\.md>?\)(?::| [-—])?(.*)$/.exec(line) ?? []
-  return file.startsWith(prefix) ? [file.slice(prefix.length), description.trim()] : undefined
+  const name = nameOf(folder, `${file}.md`)
+  if (name === undefined) return undefined
+  const isEntry = file.startsWith(folder.prefix) || name === removed || isFile(folder, `${file}.md`)
+  return isEntry ? [name, description.trim()] : undefined
 }
 
 export function readIndex(folder: Folder): Index {
@@ -108,14 +130,15 @@ export async function updateIndex(folder: Folder, changed: string): Promise<void
   const fresh = new Map<string, string>()
   for (const name of names) {
     const entry = name === changed || !descriptions.has(name) ? await readEntry(folder, name) : undefined
-    const file = `${folder.prefix}${name}.md`
-    if (entry) fresh.set(name, `- [${name}](${name.includes(' ') ? `<${file}>` : file}): ${entry.description}`)
+    if (!entry) continue
+    const file = basename(entry.path)
+    fresh.set(name, `- [${name}](${name.includes(' ') ? `<${file}>` : file}): ${entry.description}`)
   }
   const added = [...fresh].flatMap(([name, line]) => (descriptions.has(name) ? [] : toRaw(line)))
   await rewrite(folder.fs, indexPath(folder), (raw) => {
     const lines = raw.split('\n')
     const kept = lines.slice(0, lines.findLastIndex((line) => line.trim()) + 1).flatMap((line) => {
-      const [name] = linkIn(folder, Buffer.from(line, 'latin1').toString()) ?? []
+      const [name] = linkIn(folder, Buffer.from(line, 'latin1').toString(), names.has(changed) ? undefined : changed) ?? []
       if (name === undefined) return line
       return names.has(name) ? toRaw(fresh.get(name) ?? '') || line : []
     })
