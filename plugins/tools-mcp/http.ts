@@ -1,3 +1,4 @@
+import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js'
 import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import { messageOf, printable, type Swarm } from '../../core/index.js'
 import type { Link } from './link.js'
@@ -6,16 +7,16 @@ import { tidyResponse } from './reply.js'
 
 const GOODBYE_MS = 1000
 
-export function httpLink({ system, secrets }: Swarm, { url = '', headers }: ServerOptions): Link {
+export function httpLink({ system, secrets }: Swarm, { type, url = '', headers }: ServerOptions): Link {
   const address = new URL(url)
-  const transport = new StreamableHTTPClientTransport(address, {
+  const transport = new (type === 'sse' ? SSEClientTransport : StreamableHTTPClientTransport)(address, {
     requestInit: { headers: definedOf(headers) },
     fetch: async (...request) => tidyResponse(await system.fetch(...request)),
   })
   return {
     transport,
     // The rest of a URL may hold a key.
-    fix: `Check that it runs at ${address.origin}, that \`url\` is its Streamable HTTP endpoint, and that \`headers\` has the credentials that it needs.`,
+    fix: `Check that it runs at ${address.origin}, that \`url\` is its ${type === 'sse' ? 'SSE' : 'Streamable HTTP'} endpoint, and that \`headers\` has the credentials that it needs.`,
     explain(error) {
       const status = error instanceof StreamableHTTPError && Number(error.code) > 0 ? `HTTP ${error.code}. ` : ''
       const cause = error instanceof Error && error.cause ? `: ${messageOf(error.cause)}` : ''
@@ -25,7 +26,7 @@ export function httpLink({ system, secrets }: Swarm, { url = '', headers }: Serv
     },
     async end() {
       const timer = setTimeout(() => void transport.close(), GOODBYE_MS)
-      await transport.terminateSession().catch(() => {})
+      if ('terminateSession' in transport) await transport.terminateSession().catch(() => {})
       clearTimeout(timer)
       await transport.close()
     },
