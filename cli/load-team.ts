@@ -5,6 +5,7 @@ import * as swarmup from '../index.js'
 import * as plugins from '../plugins/index.js'
 import * as testing from '../testing/index.js'
 import { reserveStdout } from './json-events.js'
+import { withListedPlugins } from './listed-plugins.js'
 
 interface Loading extends Pick<swarmup.TeamOptions, 'ui' | 'home' | 'movedFrom'> {
   file?: string
@@ -19,7 +20,8 @@ export async function loadTeam({ file, overrides = {}, ...options }: Loading = {
   // Users' model objects call the global fetch. This process is ours, so theirs goes the way that ours does.
   globalThis.fetch = createFetch(process.env, nodeFetch)
   const modules = { swarmup, 'swarmup/plugins': plugins, 'swarmup/testing': testing }
-  const { config, root, files } = await loadConfig({ cwd: process.cwd(), file, modules })
+  const { config: written, root, files } = await loadConfig({ cwd: process.cwd(), file, modules })
+  const config = withListedPlugins(written, files[0])
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined)
   const merged: swarmup.TeamConfig = given.length > 0 ? { ...Object(config), ...Object.fromEntries(given) } : config
   return swarmup.createTeam(merged, { ...options, cwd: root, configFiles: files })

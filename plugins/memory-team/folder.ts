@@ -138,7 +138,8 @@ export async function updateIndex(folder: Folder, changed: string): Promise<void
   await rewrite(folder.fs, indexPath(folder), (raw) => {
     const lines = raw.split('\n')
     const kept = lines.slice(0, lines.findLastIndex((line) => line.trim()) + 1).flatMap((line) => {
-      const [name] = linkIn(folder, Buffer.from(line, 'latin1').toString(), names.has(changed) ? undefined : changed) ?? []
+      const [name] =
+        linkIn(folder, Buffer.from(line, 'latin1').toString(), names.has(changed) ? undefined : changed) ?? []
       if (name === undefined) return line
       return names.has(name) ? toRaw(fresh.get(name) ?? '') || line : []
     })

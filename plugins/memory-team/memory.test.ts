@@ -96,7 +96,9 @@ test('a file without the prefix is an entry, and keeps its file', async () => {
   const listed = (await memory.list()).map(({ name, description }) => `${name}: ${description}`)
   expect(listed).toEqual(['a: Prefixed', 'a.md: Bare', 'deploys: Fridays'])
   await write(team, { name: 'deploys', content: 'Mondays' })
-  expect(await memory.read('deploys')).toMatchObject([{ content: 'Mondays', path: expect.stringMatching(/notes\/deploys\.md$/) }])
+  expect(await memory.read('deploys')).toMatchObject([
+    { content: 'Mondays', path: expect.stringMatching(/notes\/deploys\.md$/) },
+  ])
   await memory.remove('deploys')
   expect(team.system.fs.readFileSync(`${team.paths.root}/notes/MEMORY.md`, 'utf8')).toBe(
     '- [Wiki](../wiki.md): ours\n- [a](shared_a.md): Prefixed\n- [a.md](a.md): Bare\n',

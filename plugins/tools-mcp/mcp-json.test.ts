@@ -11,7 +11,12 @@ import { expand } from './variables.js'
 const expanded = (entry: object, env = {}) => expand(schema.parse({ servers: { a: entry } }).servers.a, env)
 
 test('variables are filled in once, and an unset one is named', () => {
-  const entry = { type: 'stdio', command: '${BIN:-node}', args: ['${A}', '$A', '${EMPTY:-x}', '${LATER}'], env: { K: '${A}' } }
+  const entry = {
+    type: 'stdio',
+    command: '${BIN:-node}',
+    args: ['${A}', '$A', '${EMPTY:-x}', '${LATER}'],
+    env: { K: '${A}' },
+  }
   expect(expanded(entry, { A: '$&${B}', B: 'b', EMPTY: '' })).toMatchObject({
     options: { command: 'node', args: ['$&${B}', '$A', 'x', '${LATER}'], env: { K: '$&${B}' } },
     unsetInArgs: ['LATER'],

@@ -26,20 +26,29 @@ const server = options({
   /** Added to the host's environment, which is given without its keys. */
   env: texts,
   /** The address of an HTTP server. */
-  url: z.string().superRefine((url, context) => {
-    // One with variables is checked when they are filled in.
-    const issues = url.includes('${') ? [] : (address.safeParse(url).error?.issues ?? [])
-    for (const { message } of issues) context.addIssue({ code: 'custom', message })
-  }).optional(),
+  url: z
+    .string()
+    .superRefine((url, context) => {
+      // One with variables is checked when they are filled in.
+      const issues = url.includes('${') ? [] : (address.safeParse(url).error?.issues ?? [])
+      for (const { message } of issues) context.addIssue({ code: 'custom', message })
+    })
+    .optional(),
   headers: texts,
   /** How long it may take to start and list its tools. */
   startTimeoutMs: ms.default(60_000),
   /** How long a call may go without a result or a report of progress. */
   timeoutMs: ms.default(600_000),
-}).refine(
-  ({ command, args, env, url, headers }) => (url ? !command && isEmpty(args) && isEmpty(env) : command && isEmpty(headers)),
-  'Give either { command, args, env } or { url, headers }.',
-).refine(({ type, url }) => !type || (type === 'stdio') === !url, { path: ['type'], error: 'The type "stdio" takes a `command`, and the others a `url`.' })
+})
+  .refine(
+    ({ command, args, env, url, headers }) =>
+      url ? !command && isEmpty(args) && isEmpty(env) : command && isEmpty(headers),
+    'Give either { command, args, env } or { url, headers }.',
+  )
+  .refine(({ type, url }) => !type || (type === 'stdio') === !url, {
+    path: ['type'],
+    error: 'The type "stdio" takes a `command`, and the others a `url`.',
+  })
 export type ServerOptions = z.output<typeof server>
 
 export const schema = options({
@@ -63,7 +72,8 @@ const SHORTEST_KEY = 12
 
 /** The values of `env`, `headers` and the variables that their names mark as keys. */
 export const keysOf = ({ env, headers }: ServerOptions, variables: Record<string, string>): string[] =>
-  [env, headers, variables].flatMap((values) => Object.entries(definedOf(values)))
+  [env, headers, variables]
+    .flatMap((values) => Object.entries(definedOf(values)))
     .filter(([name]) => /(authorization|key|token|secret|password)$/i.test(name))
     .map(([, value]) => value.replace(/^(Bearer|Basic) /i, '').trim())
     .filter((value) => value.length >= SHORTEST_KEY)
