@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path'
+import { basename, join, resolve } from 'node:path'
 import { defaultHome, loadConfig, projectDir } from '../core/internal.js'
 import { createFetch } from '../system/fetch.js'
 import * as swarmup from '../index.js'
@@ -20,7 +20,11 @@ export async function loadTeam({ file, overrides = {}, ...options }: Loading = {
   // Users' model objects call the global fetch. This process is ours, so theirs goes the way that ours does.
   globalThis.fetch = createFetch(process.env, nodeFetch)
   const modules = { swarmup, 'swarmup/plugins': plugins, 'swarmup/testing': testing }
+  // Absolute, since workers start in other folders. It is put back in case the config loads variables of its own.
+  const policy = process.env.SWARM_POLICY && resolve(process.env.SWARM_POLICY)
   const { config: written, root, files } = await loadConfig({ cwd: process.cwd(), file, modules })
+  if (policy) process.env.SWARM_POLICY = policy
+  else delete process.env.SWARM_POLICY
   const config = withListedPlugins(written, files[0])
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined)
   const merged: swarmup.TeamConfig = given.length > 0 ? { ...Object(config), ...Object.fromEntries(given) } : config

@@ -1,5 +1,6 @@
 // What the package entry, the CLI and the test kit need besides the public API. Plugins may not import this.
 export { loadConfig, type LoadedConfig } from './config/load.js'
+export { loadPolicies } from './config/policy.js'
 export { buildTeam } from './team/create.js'
 export { suggest } from './options.js'
 export { auditEntry } from './shapes/request.js'

@@ -7,6 +7,7 @@ import {
   type SwarmEvent,
   type Team,
   type TeamConfig,
+  type TeamOptions,
 } from '../index.js'
 import { scriptedModel, type Script, type ScriptedModel } from './scripted-model.js'
 import { scriptedSystem, type ScriptedCommands } from './scripted-system.js'
@@ -16,7 +17,7 @@ const ROOT = '/project'
 /** `true` and `false` approve and reject. Nothing leaves the request pending. */
 export type ApproverAnswer = boolean | (Omit<Answer, 'by'> & { by?: string }) | undefined | void
 
-export interface TestTeamOptions extends TeamConfig {
+export interface TestTeamOptions extends TeamConfig, Pick<TeamOptions, 'policy'> {
   /** The project's files, by path relative to its root, `/project`. */
   files?: Record<string, string>
   /** Each member's part, under its name. The lead's is `lead`. */
@@ -52,12 +53,12 @@ export async function testTeam(options: TestTeamOptions = {}): Promise<TestTeam>
 }
 
 function onFileSystem(fs: FileSystem, options: TestTeamOptions): TestTeam {
-  const { files: _, scripts, commands = {}, pages = {}, env = {}, approver, ...config } = options
+  const { files: _, scripts, commands = {}, pages = {}, env = {}, approver, policy, ...config } = options
   const model = scriptedModel(scripts)
   const events: SwarmEvent[] = []
   const ran: string[] = []
   const system = scriptedSystem({ fs, env, commands, pages, ran })
-  const team = createTeam({ name: 'test', model, ...config }, { ...system, cwd: ROOT, home: '/swarm' })
+  const team = createTeam({ name: 'test', model, ...config }, { ...system, cwd: ROOT, home: '/swarm', policy })
   team.hooks.onEvent.tap('test', (event) => void events.push(event))
   team.approvals.watch(async (request) => {
     if (request.status !== 'pending' || request.forLead) return

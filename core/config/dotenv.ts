@@ -2,9 +2,11 @@ import { readFileSync } from 'node:fs'
 import { dotenvNames, FROM_DOTENV } from '../secrets.js'
 import type { Env } from '../system.js'
 
-/** Adds a file's variables to `env`. One that is already set wins. */
+/** Adds a file's variables to `env`. One that is already set wins, and a project can't choose the policy above it. */
 export async function loadDotenv(path: string, env: Env): Promise<void> {
-  const added = (await parseDotenv(readFileSync(path))).filter(([name]) => env[name] === undefined)
+  const added = (await parseDotenv(readFileSync(path))).filter(
+    ([name]) => env[name] === undefined && name !== 'SWARM_POLICY',
+  )
   const names = new Set([...dotenvNames(env), ...added.map(([name]) => name)])
   for (const [name, value] of added) env[name] = value
   if (names.size > 0) env[FROM_DOTENV] = [...names].join(',')

@@ -9,21 +9,39 @@ export { readText }
 
 /** Executes a TypeScript or JavaScript config, and adds the files and packages that it loads to `imported`. */
 export async function runScript(path: string, modules: Record<string, unknown>, imported: string[]): Promise<unknown> {
-  const { createJiti } = await import('jiti')
+  const { evaluate, finish } = openScript(path, modules, imported)
+  return finish(await evaluate(true))
+}
+
+/** The same, for a caller that can't wait. The script may have no top-level `await`. */
+export function runScriptSync(path: string, modules: Record<string, unknown>, imported: string[]): unknown {
+  const { evaluate, finish } = openScript(path, modules, imported)
+  return finish(evaluate(false))
+}
+
+function openScript(path: string, modules: Record<string, unknown>, imported: string[]) {
+  const { createJiti } = createRequire(import.meta.url)('jiti') as typeof import('jiti')
   const alias = fallbackZod(path)
   const jiti = createJiti(path, { virtualModules: modules, alias, fsCache: cacheDir() })
   const before = new Set(Object.keys(jiti.cache))
-  const module: unknown = await jiti.evalModule(readText(path), { filename: path, async: true, forceTranspile: true })
-  // jiti loads its compiler only when its cache misses.
-  const loaded = Object.keys(jiti.cache).filter((name) => !before.has(name) && !name.includes('/node_modules/jiti/'))
-  imported.push(
-    ...loadedFiles([path, ...loaded], (name, from) => {
-      if (name in modules || name in alias) return undefined
-      const url = jiti.esmResolve(name, { parentURL: pathToFileURL(from), try: true })
-      return url?.startsWith('file:') ? fileURLToPath(url) : undefined
-    }),
-  )
-  return Object(module).default ?? module
+  return {
+    evaluate: (async: boolean): unknown =>
+      jiti.evalModule(readText(path), { filename: path, async, forceTranspile: true }),
+    finish(module: unknown): unknown {
+      // jiti loads its compiler only when its cache misses.
+      const loaded = Object.keys(jiti.cache).filter(
+        (name) => !before.has(name) && !name.includes('/node_modules/jiti/'),
+      )
+      imported.push(
+        ...loadedFiles([path, ...loaded], (name, from) => {
+          if (name in modules || name in alias) return undefined
+          const url = jiti.esmResolve(name, { parentURL: pathToFileURL(from), try: true })
+          return url?.startsWith('file:') ? fileURLToPath(url) : undefined
+        }),
+      )
+      return Object(module).default ?? module
+    },
+  }
 }
 
 /** A tool needs a zod schema, so a project with no zod of its own gets ours. */

@@ -28,20 +28,18 @@ const agent = z.custom<AgentFunction | AgentDefinition>(
   (value) => typeof value === 'function' || (hasMethod(value, 'create') && hasName(value)),
   'Expected an async function, or an agent from a plugin.',
 )
-const plugins = z.custom<PluginOption[]>(Array.isArray, 'Expected a list of plugins.').superRefine(function check(
-  list,
-  context,
-  ...rest: PropertyKey[]
-) {
-  for (const [index, entry] of list.entries()) {
-    const path = [...rest, index]
-    if (Array.isArray(entry)) check(entry, context, ...path)
-    else if (typeof entry === 'function')
-      context.addIssue({ code: 'custom', path, message: 'This is a function. Call it to get the plugin.' })
-    else if (entry && !(hasMethod(entry, 'apply') && hasName(entry)))
-      context.addIssue({ code: 'custom', path, message: 'Expected a plugin: { name, apply(swarm) }.' })
-  }
-})
+export const plugins = z
+  .custom<PluginOption[]>(Array.isArray, 'Expected a list of plugins.')
+  .superRefine(function check(list, context, ...rest: PropertyKey[]) {
+    for (const [index, entry] of list.entries()) {
+      const path = [...rest, index]
+      if (Array.isArray(entry)) check(entry, context, ...path)
+      else if (typeof entry === 'function')
+        context.addIssue({ code: 'custom', path, message: 'This is a function. Call it to get the plugin.' })
+      else if (entry && !(hasMethod(entry, 'apply') && hasName(entry)))
+        context.addIssue({ code: 'custom', path, message: 'Expected a plugin: { name, apply(swarm) }.' })
+    }
+  })
 const count = z.int().positive()
 
 const leadKeys = {

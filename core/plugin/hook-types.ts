@@ -138,10 +138,20 @@ export interface Quiet {
   check?: { passed: boolean; reason?: string }
 }
 
+/** A mode that a member is about to be in. */
+export interface ModeChange {
+  member: MemberSpec
+  mode: Mode
+  /** Absent when the member joins or resumes in it. */
+  from?: Mode
+}
+
 /** Every place where a plugin can step in. */
 export interface Hooks {
   /** Return a changed spec, or throw to refuse the member. Must have no side effects. */
   onSpawn: Hook<[spec: MemberSpec], MemberSpec>
+  /** Throw to refuse the mode. It must not be async, and must have no side effects. */
+  onModeChange: Hook<[change: ModeChange]>
   /** Return the message with changed `text`, or throw to refuse it. */
   onMessage: Hook<[message: Message], Message, MessageTapOptions>
   /** The strictest answer wins. A tap that throws, takes over 30 s or returns anything else, denies. */

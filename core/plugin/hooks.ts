@@ -8,7 +8,7 @@ import { memberSpec } from '../shapes/spec.js'
 import { memoryEntry, planVerdict, quiet, turnEnd } from './hook-schemas.js'
 import type { Hook, Hooks } from './hook-types.js'
 import { inspectionFilter, messageFilter, parsedInPlace, permissionFilter, type Filter } from './tap-filters.js'
-import { collect, naming, watching, type Answered, type Call, type Collection, type Wrap } from './taps.js'
+import { collect, naming, vetoing, watching, type Answered, type Call, type Collection, type Wrap } from './taps.js'
 import { catchMisspellings } from './unknown-hooks.js'
 
 const STAGES = { pre: -1, post: 1 }
@@ -83,11 +83,15 @@ export function createHooks({ applying, warn, needsNoPermission }: HookOwner): H
     else onStart.tap({ name: 'warning', order: 'post' }, () => warn(text))
   }
 
-  const events = new SyncHook<[unknown]>(['event'], 'onEvent')
-  Object.defineProperty(events, 'tapPromise', { value: events.tap })
+  function sync<Args extends unknown[]>(name: string, wrap: Wrap): Hook<Args> {
+    const hook = new SyncHook<[unknown]>(['value'], name)
+    Object.defineProperty(hook, 'tapPromise', { value: hook.tap })
+    return wrapped(hook, wrap, { type: 'sync' })
+  }
 
   return catchMisspellings({
     onSpawn: waterfall('onSpawn', memberSpec),
+    onModeChange: sync('onModeChange', vetoing('onModeChange')),
     onMessage: waterfall('onMessage', message, messageFilter),
     onPermissionRequest: collecting(
       'onPermissionRequest',
@@ -106,7 +110,7 @@ export function createHooks({ applying, warn, needsNoPermission }: HookOwner): H
     onMemoryWrite: waterfall('onMemoryWrite', memoryEntry),
     onStart,
     onRun: series('onRun'),
-    onEvent: wrapped(events, watching(warn), { type: 'sync' }),
+    onEvent: sync('onEvent', watching(warn)),
     onStep: series('onStep'),
     onTurnStart: series('onTurnStart'),
     onTurnEnd: waterfall('onTurnEnd', turnEnd, parsedInPlace),

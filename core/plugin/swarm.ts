@@ -48,8 +48,10 @@ export interface HostOptions {
   ui: 'terminal' | 'lines' | 'none'
   /** The filesystem is not the real one, so a plugin should open no socket or process of its own accord. */
   virtual: boolean
-  /** The config, then the files that it loads or would, and its packages' folders, which end in a slash. Empty for a config passed as an object. */
+  /** The config, then the files that it loads or would, and its packages' folders, which end in a slash. A config passed as an object has none. The `policyFiles` come last. */
   configFiles: string[]
+  /** The files of the policies above the config, and those that they load. */
+  policyFiles?: string[]
 }
 
 /** What `swarm doctor` tries. The team is not running in this process. */
@@ -123,6 +125,8 @@ export interface Swarm {
   readonly name: string
   readonly config: Readonly<ResolvedConfig>
   readonly options: Readonly<HostOptions>
+  /** Set for a plugin that a policy above the config lists: that layer's name, as decisions show it. */
+  readonly layer?: string
   readonly paths: TeamPaths
   /** Use its `fs`, `env` and `run`, and the plugin works in memory too. */
   readonly system: System

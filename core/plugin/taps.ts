@@ -2,7 +2,7 @@ import type * as z from 'zod'
 import { problemsOf } from '../options.js'
 import { codeOf, messageOf, SwarmError } from '../errors.js'
 import { TAP_LIMIT_MS } from '../limits.js'
-import { settlesWithin } from '../waiting.js'
+import { ignore, settlesWithin } from '../waiting.js'
 
 // What each kind of hook wraps around a plugin's tap.
 
@@ -66,6 +66,21 @@ export const naming =
     return (...args) => {
       const done = args.pop() as Done
       settle(() => tap(...args), accept, recover, done)
+    }
+  }
+
+/** For a hook that can't wait. An async tap refuses, since its own refusal would come too late. */
+export const vetoing =
+  (hook: string): Wrap =>
+  (plugin, tap) =>
+  (value) => {
+    try {
+      const result = tap(value)
+      if (!isThenable(result)) return
+      result.then(undefined, ignore)
+      throw new Error(`Its ${hook} tap must not be async.`)
+    } catch (error) {
+      throw named(plugin, error)
     }
   }
 

@@ -6,6 +6,7 @@ import type { MemberSpec } from '../shapes/spec.js'
 import type { TeamPaths } from '../store/layout.js'
 import type { HistoryPage, HistoryQuery } from '../store/transcript.js'
 import type { System } from '../system.js'
+import type { PluginOption } from './config.js'
 import type { HostOptions, Swarm } from './swarm.js'
 
 /** What `createTeam` gives: all that a plugin is given, and the way to run it. */
@@ -28,6 +29,8 @@ export interface TeamOptions extends Partial<System>, Partial<Pick<HostOptions, 
   cwd?: string
   /** Where the project was, if it has moved in a way that can't be recognised. `run` takes over the teams that ran there. */
   movedFrom?: string
+  /** A policy above the config. On the real filesystem, `/etc/swarm/policy.ts` and `$SWARM_POLICY` apply as well. */
+  policy?: { plugins: PluginOption[] }
 }
 
 /** How one `run` goes. */

@@ -2,6 +2,7 @@ import { basename, resolve } from 'node:path'
 import { deniedCall, needsNoPermission } from '../approvals/permissions.js'
 import { Queue } from '../approvals/queue.js'
 import { slug, USER } from '../shapes/names.js'
+import type { LoadedPolicy } from '../config/policy.js'
 import { resolveConfig } from './resolve-config.js'
 import { codeOf, messageOf, SwarmError } from '../errors.js'
 import { applyFailure } from '../plugin/unknown-hooks.js'
@@ -22,6 +23,7 @@ import { ignore } from '../waiting.js'
 import { createSwarm, swarmFor } from './api.js'
 import { checkCall, recheck } from './dry-run.js'
 import type { Host } from './host.js'
+import { layerView, resolveLayer } from './layers.js'
 import { start } from './lifecycle.js'
 import { createPost } from './mail.js'
 import { whileWaiting } from './member.js'
@@ -42,6 +44,8 @@ export interface Surroundings {
   basePlugins: Plugin[]
   /** Applied unless the config replaces them or turns them off. */
   standardPlugins: Plugin[]
+  /** The machine's policies. Their plugins are applied last, whatever the config says. */
+  policies: LoadedPolicy[]
   /** Carries out `run`'s `check`. */
   addCheck(team: Team, command: string): void
   /** Called with the lock held, before a new goal or `fresh` replaces the stored run. */
@@ -52,28 +56,46 @@ export interface Surroundings {
 export function buildTeam(config: unknown, surroundings: Surroundings, options: TeamOptions = {}): Team {
   let applying: string | undefined
   const resolved = resolveConfig(config, surroundings.standardPlugins, options.configFiles?.[0])
-  const host = createHost(resolved, surroundings, options, () => applying)
+  const given = options.policy === undefined ? [] : [{ policy: options.policy, files: [] }]
+  const layers = [...surroundings.policies, ...given].map(resolveLayer)
+  const all = [...resolved.plugins, ...layers.flatMap(({ plugins }) => plugins)]
+  const host = createHost({ ...resolved, plugins: all }, surroundings, options, () => applying)
   const { swarm } = host
   for (const agent of host.config.agents) {
     const { name, probe } = agent
     swarm.agents.add(agent)
     if (probe) swarm.checks.add({ name, run: (signal) => probe(swarm, signal) })
   }
-  const refuse = (plugin: Plugin, cause: unknown): never => {
-    throw new SwarmError('CONFIG', `${plugin.name}: ${applyFailure(host.hooks, cause)}`, { cause })
+  function as<T>(name: string, work: () => T): T {
+    const outer = applying
+    applying = name
+    try {
+      return work()
+    } finally {
+      applying = outer
+    }
   }
-  host.applied = Promise.all(
-    [...surroundings.basePlugins, ...host.config.plugins].map((plugin) => {
-      applying = plugin.name
-      try {
-        return Promise.resolve(plugin.apply(swarmFor(host, plugin))).catch((error: unknown) => refuse(plugin, error))
-      } catch (error) {
-        return refuse(plugin, error)
-      } finally {
-        applying = undefined
-      }
-    }),
-  )
+  function apply(plugin: Plugin, layer?: string): Promise<void> {
+    const name = layer ? `${layer}: ${plugin.name}` : plugin.name
+    const refuse = (cause: unknown): never => {
+      throw new SwarmError('CONFIG', `${name}: ${applyFailure(host.hooks, cause)}`, { cause })
+    }
+    const own = swarmFor(host, plugin)
+    const view = layer ? layerView(own, layer, (tap) => as(name, tap)) : own
+    try {
+      return Promise.resolve(as(name, () => plugin.apply(view))).catch(refuse)
+    } catch (error) {
+      return refuse(error)
+    }
+  }
+  host.applied = Promise.all([
+    ...[...surroundings.basePlugins, ...resolved.plugins].map((plugin) => apply(plugin)),
+    ...layers.flatMap(({ name, plugins }) => plugins.map((plugin) => apply(plugin, name))),
+  ])
+  for (const { name, plugins } of layers) {
+    const text = `${name.replace(/^policy /, '')}: ${plugins.map((plugin) => plugin.name).join(', ') || 'no plugins'}`
+    swarm.checks.add({ name: 'policy', run: () => text })
+  }
   host.applied.catch(ignore)
   const team: Team = {
     ...swarm,
@@ -96,7 +118,7 @@ export function buildTeam(config: unknown, surroundings: Surroundings, options: 
 
 function createHost(
   config: Host['config'],
-  { system, virtual }: Surroundings,
+  { system, virtual, policies }: Surroundings,
   given: TeamOptions,
   applying: () => string | undefined,
 ): Host {
@@ -109,6 +131,8 @@ function createHost(
   const name = (move?.isCertain && move.team) || teamNameFor(fs, home, root, wantedName)
   const paths = teamPaths(home, root, name)
   const secrets = createSecrets(proxyPasswords(env), config.passEnv)
+  const policyFiles = policies.flatMap(({ files }) => files)
+  const configFiles = [...new Set([...(given.configFiles ?? []), ...policyFiles])]
   const life = newController()
   const warn = (text: string): void => host.emit({ type: 'notice', level: 'warning', text })
   const disk = createDisk({ fs, redact: secrets.redact, warn }, (error) => host.end('failed', error.message))
@@ -123,7 +147,7 @@ function createHost(
     paths,
     secrets,
     disk,
-    options: { approvals: 'deny', stay: false, ui: given.ui ?? 'none', configFiles: given.configFiles ?? [], virtual },
+    options: { approvals: 'deny', stay: false, ui: given.ui ?? 'none', configFiles, policyFiles, virtual },
     system,
     hooks: createHooks({ applying, warn, needsNoPermission: (request) => needsNoPermission(host, request) }),
     tools: new Map(),

@@ -1,16 +1,17 @@
 import { createHash } from 'node:crypto'
 import { auditMode } from '../approvals/audit.js'
 import { LEAD, nameKey, USER } from '../shapes/names.js'
+import { MODES } from '../shapes/mode.js'
 import { configError, suggest } from '../options.js'
 import type { MemberInput } from '../plugin/config.js'
 import { messageOf } from '../errors.js'
-import { callHook } from '../plugin/hooks.js'
+import { callHook, notify } from '../plugin/hooks.js'
 import { transcriptPath } from '../store/layout.js'
 import type { MemberRecord, RunRecord } from '../store/team-file.js'
 import { readTail } from '../store/transcript.js'
 import type { Host } from './host.js'
 import { writeEnd } from './journal.js'
-import { findMember, hasEnded } from './member.js'
+import { findMember, hasEnded, type Member } from './member.js'
 import { checkedSpec, enrol, givePrompt } from './roster.js'
 import type { MemberSpec } from '../shapes/spec.js'
 import { saveTeam, storedRecords } from './team-state.js'
@@ -76,6 +77,7 @@ export async function openRoster(host: Host, declared: MemberSpec[], isNewRun: b
     // The last host died between storing this turn's report and noting its end.
     if (member.progress.turn && lead.inbox.has(reportId(member))) writeEnd(host, member)
     if (isNewRun && member.spec.planModeRequired) member.record.mode = 'plan'
+    dropRefusedMode(host, member)
     const was = stored.get(nameKey(member.spec.name))?.mode
     if (was) auditMode(host, member, was, 'the config')
     // Whatever made a member fail, such as a wrong key, may have been mended since.
@@ -83,6 +85,21 @@ export async function openRoster(host: Host, declared: MemberSpec[], isNewRun: b
   }
   host.queue.recover()
   return gone
+}
+
+/** A looser mode that was given before a plugin forbade it does not outlive the host. */
+function dropRefusedMode(host: Host, { spec, record }: Member): void {
+  if (MODES.indexOf(record.mode) <= MODES.indexOf(spec.mode)) return
+  try {
+    notify(host.hooks.onModeChange, { member: spec, mode: record.mode })
+  } catch (error) {
+    record.mode = spec.mode
+    host.emit({
+      type: 'notice',
+      level: 'warning',
+      text: `${spec.name} is back in ${spec.mode} mode. ${messageOf(error)}`,
+    })
+  }
 }
 
 async function respawnSpec(host: Host, record: MemberRecord): Promise<MemberSpec | undefined> {

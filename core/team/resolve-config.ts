@@ -46,5 +46,5 @@ export function resolveConfig(config: unknown, standard: Plugin[], source = 'The
   }
 }
 
-const flatten = (list: PluginOption[]): Plugin[] =>
+export const flatten = (list: PluginOption[]): Plugin[] =>
   list.flatMap((entry) => (Array.isArray(entry) ? flatten(entry) : entry || []))

@@ -8,7 +8,7 @@ import { mode as modeSchema, type Mode } from '../shapes/mode.js'
 import { SwarmError } from '../errors.js'
 import { MAX_MEMBERS } from '../limits.js'
 import { checkSize } from '../mail/post.js'
-import { callHook } from '../plugin/hooks.js'
+import { callHook, notify } from '../plugin/hooks.js'
 import { sizeOf } from '../store/lines.js'
 import type { MemberRecord } from '../store/team-file.js'
 import type { Host } from './host.js'
@@ -24,6 +24,7 @@ import { addUsage, NO_USAGE } from '../shapes/usage.js'
 /** A member's spec, once its agent and backend have said that they can run it. */
 export async function checkedSpec(host: Host, input: MemberInput, position: number): Promise<MemberSpec> {
   const spec = await buildSpec(host, input, position)
+  notify(host.hooks.onModeChange, { member: spec, mode: spec.mode })
   const agent = host.agents.get(spec.agent)
   if (!agent)
     throw new SwarmError(
@@ -151,6 +152,7 @@ export async function remove(host: Host, member: Member): Promise<void> {
 export function setMode(host: Host, member: Member, given: Mode, by?: string, who = by ?? 'a plugin'): void {
   const { mode } = parseOptions('a mode', z.object({ mode: modeSchema }), { mode: given })
   const from = member.record.mode
+  notify(host.hooks.onModeChange, { member: member.spec, mode, from })
   member.record.mode = mode
   auditMode(host, member, from, who)
   saveTeam(host)

@@ -46,11 +46,13 @@ function addPaneBackend(swarm: Swarm, terminal: Terminal): void {
     const pane = await inOrder(() => terminal.open(request))
     return { close: () => inOrder(() => pane.close()) }
   }
+  const { configFiles, policyFiles = [] } = swarm.options
+  const hasConfigFile = configFiles.some((file) => !policyFiles.includes(file))
   swarm.backends.add({
     name: terminal.name,
-    isCurrent: () => swarm.options.configFiles.length > 0 && (terminal.isCurrent?.() ?? false),
+    isCurrent: () => hasConfigFile && (terminal.isCurrent?.() ?? false),
     async check() {
-      if (swarm.options.configFiles.length === 0)
+      if (!hasConfigFile)
         throw new SwarmError(
           'CONFIG',
           `A worker in a ${terminal.name} pane loads the config file, and this team has none. Use \`swarm up\`, or the in-process backend.`,

@@ -65,6 +65,6 @@ export function mismatch(host: Identity, node: Identity): string | undefined {
     return `it runs swarmup ${node.version}, and the host runs ${host.version}. Install the same version on both.`
   // A sandbox that only the host's config has would contain nothing.
   if (host.plugins !== node.plugins)
-    return "its config has other plugins than the host's. Pull the host's config, and start the node again."
+    return "its config has other plugins than the host's. Pull the host's config, give it the host's policy if there is one, and start the node again."
   return undefined
 }

@@ -1,5 +1,6 @@
+import { createHash } from 'node:crypto'
 import * as z from 'zod'
-import { options, parseOptions, type Plugin, type Step } from '../../core/index.js'
+import { options, parseOptions, type Plugin, type Step, type Swarm } from '../../core/index.js'
 import { modelFacts, withCacheWrite } from '../../lib/price.js'
 import { limits, memberLimits, type BudgetLimits } from './limits.js'
 import { watchLoops } from './loops.js'
@@ -27,14 +28,27 @@ const schema = options({
   maxExchanges: z.int().positive().default(40),
 })
 
+/** A layer's budget runs beside the config's, with its own files and line of status, and says who stopped the team. */
+function apart(swarm: Swarm, layer: string): Swarm {
+  const id = createHash('sha256').update(layer).digest('hex').slice(0, 8)
+  return {
+    ...swarm,
+    store: (name, shape, dir) => swarm.store(`${name}-${id}`, shape, dir),
+    status: { ...swarm.status, add: (name, section) => swarm.status.add(`${name} (${layer})`, section) },
+    end: (status, reason) => swarm.end(status, `${reason} The ${layer} sets this limit.`),
+  }
+}
+
 /** Stops the team at a limit, and breaks off loops. */
 export const budget = (given: BudgetOptions = {}): Plugin => ({
   name: NAME,
-  apply(swarm) {
+  apply(whole) {
+    const swarm = whole.layer ? apart(whole, whole.layer) : whole
     const { perMember, maxSpawns, maxExchanges, ...team } = parseOptions(NAME, schema, given)
     const excessOf = watchSpend(swarm, team, perMember)
-    const loopOf = watchLoops(swarm, maxExchanges)
-    limitSpawns(swarm, maxSpawns)
+    // A layer's defaults would undo a limit that the config has raised.
+    const loopOf = swarm.layer && !given.maxExchanges ? undefined : watchLoops(swarm, maxExchanges)
+    if (!swarm.layer || given.maxSpawns !== undefined) limitSpawns(swarm, maxSpawns)
 
     const hasCostCap = (team.maxCostUsd ?? perMember.maxCostUsd) !== undefined
     if (hasCostCap || (team.maxTokens ?? perMember.maxTokens)) warnOfUncounted(swarm, hasCostCap)
@@ -46,7 +60,7 @@ export const budget = (given: BudgetOptions = {}): Plugin => ({
         // A refusal would close the turn. Left waiting, it is cut off by the team's end, and resumes.
         return new Promise(() => {})
       }
-      const loop = loopOf(member.name)
+      const loop = loopOf?.(member.name)
       if (loop) throw new Error(loop)
       return undefined
     }

@@ -3,7 +3,7 @@ import { containment, deniedReads, leavesSandbox } from '../../lib/services/cont
 import { alwaysRules, keepAlwaysRules, readGrant } from './always.js'
 import { whyNotEnough } from './contained.js'
 import { inspectLine, inspectSearch } from './inspect.js'
-import { judge, sharedPolicy, type Policy } from './judge.js'
+import { guardLayers, judge, judgeForLayer, sharedPolicy, type Policy } from './judge.js'
 import { askByRule, denyByRule, uncovered, type RuleSet } from './match.js'
 import { createPathMatcher } from './match-path.js'
 import { offeredRules } from './offer.js'
@@ -25,7 +25,12 @@ export const permissionRules = (given: PermissionRulesOptions = {}): Plugin => (
     const lists = parseRules('permissionRules', given)
     const policy = swarm.use(sharedPolicy) ?? install(swarm)
     for (const list of ['allow', 'ask', 'deny'] as const) policy[list].push(...lists[list])
-    restrictFreeTools({ ...policy, ...lists })
+    restrictFreeTools({ ...policy, ...lists, swarm })
+    // First, so that the decision names the layer.
+    if (swarm.layer)
+      swarm.hooks.onPermissionRequest.tap({ name: NAME, order: 'pre' }, (request) =>
+        judgeForLayer({ ...policy, ...lists }, request),
+      )
   },
 })
 
@@ -53,7 +58,6 @@ function install(swarm: Swarm): Policy {
     hidden().some((glob) => policy.matchesPath(glob, path, roots, true))
   swarm.provide(sharedPolicy, policy)
   warnOfRules(policy)
-  tellPolicy(policy)
   swarm.provide(alwaysRules, kept)
   swarm.provide(deniedReads, {
     any: () => hidden().length > 0,
@@ -72,6 +76,12 @@ function install(swarm: Swarm): Policy {
     if (call.toolName === 'Bash') return inspectLine(swarm, call, member, isDenied)
     return call.facts?.isUnfiltered && isDenied ? inspectSearch(swarm, call, member, isDenied) : undefined
   })
+  // A config that has turned the rules off has its own way to allow calls. A layer then only takes away.
+  if (swarm.layer) {
+    swarm.hooks.onPermissionRequest.tap(NAME, (request) => guardLayers(policy, request))
+    return policy
+  }
+  tellPolicy(policy)
   swarm.hooks.onPermissionRequest.tap(NAME, (request) => judge(policy, request))
   swarm.hooks.onAsk.tap(NAME, async (question, request) => {
     if (question.askedBy) return undefined

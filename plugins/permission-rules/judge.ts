@@ -1,4 +1,5 @@
-import type { PermissionRequest, Service, Verdict } from '../../core/index.js'
+import { resolve } from 'node:path'
+import { isInside, type PermissionRequest, type Service, type Verdict } from '../../core/index.js'
 import { isContained, leavesSandbox } from '../../lib/services/containment.js'
 import { askIfRuleIsSpelt, runsContained } from './contained.js'
 import { lineOf } from './inspect.js'
@@ -53,6 +54,18 @@ export function judge(policy: Policy, request: PermissionRequest): Verdict | und
   const always = policy.always()
   const remembered = always.length > 0 && allowedBy(policy, [...policy.allow, ...always], request)
   return remembered ? { behavior: 'allow', rule: `always ${remembered}` } : undefined
+}
+
+/** What a layer's own deny and ask rules say. */
+export const judgeForLayer = (rules: RuleSet, request: PermissionRequest): Verdict | undefined =>
+  denyByRule(rules, request) ?? askByRule(rules, request) ?? askIfRuleMayMatch(rules, request)
+
+/** What keeps layers' rules whole in a team that has no `judge`. */
+export function guardLayers(policy: Policy, request: PermissionRequest): Verdict | undefined {
+  const target = protectedTarget(policy.swarm, request)
+  if (target && policy.swarm.options.policyFiles?.some((file) => isInside(resolve(file), target)))
+    return { behavior: 'ask', rule: 'protected path', reason: `It may change ${target}, which is part of the policy.` }
+  return askIfRuleIsSpelt(policy, request)
 }
 
 /** Only a person or an `Unsandboxed` rule lets a command out, so this asks even if another plugin allows the call. */

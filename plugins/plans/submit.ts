@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { LEAD, type MemberSpec, type Mode, type PlanVerdict, type Swarm } from '../../core/index.js'
+import { LEAD, messageOf, MODES, type MemberSpec, type Mode, type PlanVerdict, type Swarm } from '../../core/index.js'
 import type { Approved } from './approved.js'
 import { checkSize, draft, render, titleOf, type Draft } from './plan.js'
 
@@ -29,12 +29,28 @@ export function addSubmit(swarm: Swarm, approved: Approved): void {
 
       // The plan binds before the mode loosens, so that a crash between the two leaves the member held.
       approved.add({ ...plan, member: member.name, by, grants })
-      const mode = verdict.permissionMode ?? modeAfter(before, member)
-      if (mode !== before) swarm.members.setMode(member.name, mode, { who: by })
+      const refusal = enterMode(swarm, member.name, verdict.permissionMode, modeAfter(before, member), by)
+      const { mode } = swarm.members.get(member.name)
       const bound = plan.paths.length > 0 ? ' An edit outside its paths needs a person.' : ''
-      return `Approved by ${by}. You are in ${mode} mode. Carry out the plan.${bound}${note}`
+      return `Approved by ${by}. You are in ${mode} mode. Carry out the plan.${bound}${refusal}${note}`
     },
   })
+}
+
+/** If a plugin refuses the reviewer's mode, the member gets its usual one. Returns what it is told of that. */
+function enterMode(swarm: Swarm, name: string, wanted: Mode | undefined, usual: Mode, who: string): string {
+  function enter(mode: Mode): void {
+    if (mode !== swarm.members.get(name).mode) swarm.members.setMode(name, mode, { who })
+  }
+  try {
+    enter(wanted ?? usual)
+    return ''
+  } catch (error) {
+    // A refusal must not lead to a looser mode than the reviewer chose.
+    if (!wanted || MODES.indexOf(usual) >= MODES.indexOf(wanted)) throw error
+    enter(usual)
+    return ` ${wanted} mode was refused. ${messageOf(error)}`
+  }
 }
 
 /** Only `plan` is lifted: a plan is no way out of a stricter mode that someone has set since. */

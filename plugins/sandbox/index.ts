@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { SwarmError, type MemberSpec, type Plugin } from '../../core/index.js'
 import { containment, failureHint, type Containment } from '../../lib/services/containment.js'
 import { hintFor } from './hints.js'
+import { askToOpen, installed, narrowTo } from './layers.js'
 import { mark } from './mark.js'
 import { memberSandbox, type Contain } from './member.js'
 import { parseSettings, type SandboxOptions } from './options.js'
@@ -24,9 +25,16 @@ export const sandbox = (given: SandboxOptions = {}): Plugin => ({
   name: 'sandbox',
   apply(swarm) {
     // Combined, one's `except` or `allowDomains` would quietly loosen the other.
-    if (swarm.use(containment))
+    if (swarm.use(containment) && !swarm.layer)
       throw new SwarmError('CONFIG', 'sandbox() is listed twice. Keep one, with all your `allowDomains` and `except`.')
     const settings = parseSettings(swarm, given)
+    if (swarm.layer) {
+      const own = { ...settings }
+      swarm.hooks.onPermissionRequest.tap('sandbox', (request) => askToOpen(own, request))
+      const earlier = swarm.use(installed)
+      if (earlier) return narrowTo(swarm, earlier, own, given.autoAllow)
+    }
+    swarm.provide(installed, settings)
     const covers = ({ name }: Pick<MemberSpec, 'name'>): boolean => !settings.except.includes(name)
     const box: Containment = { covers, autoAllows: (member) => settings.autoAllow && covers(member) }
     swarm.provide(containment, box)
@@ -34,7 +42,7 @@ export const sandbox = (given: SandboxOptions = {}): Plugin => ({
     swarm.hooks.onInspect.tap('sandbox', (call, member) => mark(box, call, member))
 
     swarm.instructions.add((spec) => (covers(spec) ? INSTRUCTIONS : undefined))
-    tellSandbox(swarm, box, settings.allowDomains)
+    tellSandbox(swarm, box, settings)
     swarm.hooks.onSpawn.tap('sandbox', (spec) => {
       if (!swarm.agents.get(spec.agent)?.runsOwnCommands || !covers(spec)) return
       throw new SwarmError(

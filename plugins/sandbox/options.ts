@@ -38,16 +38,20 @@ const variable = z
     error: ({ input }) => `"${input}" is not the name of a variable. Write it whole, such as "NPM_TOKEN".`,
   })
 
-export function parseSettings({ config }: Swarm, given: SandboxOptions): Settings {
+export function parseSettings({ config, layer }: Swarm, given: SandboxOptions): Settings {
   // Only declared names: otherwise the lead could spawn a teammate under a free one, and it would run uncontained.
-  const declared = z.enum(config.members.map(({ name }) => name))
+  const names = config.members.map(({ name }) => name)
+  // A layer is written for many teams, so it may name members that this one lacks.
+  const declared = layer
+    ? z.array(z.string()).transform((all) => all.filter((name) => names.includes(name)))
+    : z.array(z.enum(names))
   const schema = options({
     autoAllow: z.boolean().default(false),
     allowDomains: z.array(domain).default([]),
     allowRead: z.array(path).default([]),
     allowWrite: z.array(path).default([]),
     allowEnv: z.array(variable).default([]),
-    except: z.array(declared).default([]),
+    except: declared.default([]),
   })
   return parseOptions('sandbox', schema, given)
 }
