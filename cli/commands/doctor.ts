@@ -3,7 +3,7 @@ import { dirname } from 'node:path'
 import { execa } from 'execa'
 import { messageOf, printable, type Team } from '../../core/index.js'
 import { ruleWarnings } from '../../lib/services/rule-warnings.js'
-import { defaultHome } from '../../core/internal.js'
+import { codeOf, defaultHome } from '../../core/internal.js'
 import { print } from '../exit.js'
 import { reserveStdout } from '../json-events.js'
 import { loadTeam } from '../load-team.js'
@@ -28,6 +28,7 @@ const PROGRAMS = [
 export async function doctor({ config, json }: { config?: string; json?: boolean }): Promise<number> {
   if (json) reserveStdout()
   const findings: Finding[] = []
+  let isStopped = false
   async function examine(
     check: string,
     look: () => string | Promise<string>,
@@ -36,7 +37,9 @@ export async function doctor({ config, json }: { config?: string; json?: boolean
     try {
       findings.push({ check, status: 'ok', text: await look() })
     } catch (error) {
-      findings.push({ check, status: failure, text: messageOf(error) })
+      const isPolicy = codeOf(error) === 'POLICY'
+      isStopped ||= isPolicy
+      findings.push({ check: isPolicy ? 'policy' : check, status: failure, text: messageOf(error) })
     }
   }
 
@@ -61,6 +64,7 @@ export async function doctor({ config, json }: { config?: string; json?: boolean
   for (const program of PROGRAMS) await examine(program.name, () => versionOf(program), program.missing)
 
   print(json ? JSON.stringify(findings) : findings.map(describe).join('\n'))
+  if (isStopped) return 2
   return findings.some(({ status }) => status === 'problem') ? 1 : 0
 }
 

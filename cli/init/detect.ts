@@ -81,7 +81,8 @@ async function sandboxProblem(cwd: string, model: string): Promise<string | unde
     const team = createTeam({ model, standardPlugins: false, plugins: [sandbox()] }, { cwd })
     // It resolves once every plugin has been applied.
     await team.commands.all()
-    for (const { run } of team.checks.list()) await run(AbortSignal.timeout(PROBE_MS), () => {})
+    for (const { name, run } of team.checks.list())
+      if (name === 'sandbox') await run(AbortSignal.timeout(PROBE_MS), () => {})
     return undefined
   } catch (error) {
     return messageOf(error).replace(/ Or take sandbox\(\).*/, '')

@@ -37,6 +37,6 @@ function explained<T>(path: string, load: () => T): T {
     return load()
   } catch (cause) {
     const why = messageOf(cause).replace(/\nRequire stack:.*/s, '')
-    throw new SwarmError('CONFIG', `The policy ${path} could not be loaded. ${why}`, { cause })
+    throw new SwarmError('POLICY', `The policy ${path} could not be loaded. ${why}`, { cause })
   }
 }

@@ -78,7 +78,7 @@ export function buildTeam(config: unknown, surroundings: Surroundings, options: 
   function apply(plugin: Plugin, layer?: string): Promise<void> {
     const name = layer ? `${layer}: ${plugin.name}` : plugin.name
     const refuse = (cause: unknown): never => {
-      throw new SwarmError('CONFIG', `${name}: ${applyFailure(host.hooks, cause)}`, { cause })
+      throw new SwarmError(layer ? 'POLICY' : 'CONFIG', `${name}: ${applyFailure(host.hooks, cause)}`, { cause })
     }
     const own = swarmFor(host, plugin)
     const view = layer ? layerView(own, layer, (tap) => as(name, tap)) : own

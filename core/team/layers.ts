@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { LoadedPolicy } from '../config/policy.js'
-import { configError, problemsOf } from '../options.js'
+import { SwarmError } from '../errors.js'
+import { problemsOf } from '../options.js'
 import { plugins } from '../plugin/config-schema.js'
 import type { Hook, Hooks, TapOptions } from '../plugin/hook-types.js'
 import type { Plugin, Swarm } from '../plugin/swarm.js'
@@ -18,7 +19,8 @@ const schema = z.strictObject({ plugins }, { error: 'It must export { plugins: [
 export function resolveLayer({ policy, path }: LoadedPolicy): Layer {
   const name = path ? `policy ${path}` : 'policy'
   const parsed = schema.safeParse(policy)
-  if (!parsed.success) throw configError(`The ${name} is not valid`, problemsOf(parsed.error))
+  if (!parsed.success)
+    throw new SwarmError('POLICY', `The ${name} is not valid. ${problemsOf(parsed.error).join('; ')}`)
   return { name, plugins: flatten(parsed.data.plugins) }
 }
 
