@@ -84,7 +84,7 @@ export type { StepOutcome } from './channel/protocol.js'
 export type { CleanUp } from './clean-ups.js'
 export type { Color, ModelObject, PluginOption, LeadConfig, ResolvedConfig } from './plugin/config.js'
 export type { ModeChange, Tap, StepEnd } from './plugin/hook-types.js'
-export type { Secrets } from './secrets.js'
+export type { SecretMask, Secrets } from './secrets.js'
 export type { ToolCall, TextPart, MailEntry, ReplyEntry, ResultEntry, SummaryEntry } from './shapes/entry.js'
 export type {
   StatusSection,

@@ -11,6 +11,7 @@ export {
 export { teamTools } from './tools-team/index.js'
 export { workspaceTools } from './tools-workspace/index.js'
 export { findSecrets } from '../lib/secrets/index.js'
+export { maskSecrets } from './mask-secrets/index.js'
 export { sandbox, type SandboxOptions } from './sandbox/index.js'
 export { hostMethods, type HostMethods } from '../lib/services/host-methods.js'
 export { control } from './control/index.js'

@@ -26,12 +26,14 @@ const rules = ({ allow, deny }: Findings): string =>
       deny: ${list(deny, '      ')},
     }),`
 
+const MASK = `// Models, logs and reports get a mark in place of a token, password or private key.
+    maskSecrets(),`
 const LIMITS = '// The team stops at either limit. Raise it, and run swarm up to go on.'
 const MODES = `// A teammate is idle, and costs nothing, until it gets mail.
   // Modes: readOnly, default (asks before edits), acceptEdits, bypassPermissions.`
 
 const attended = (findings: Findings): Shape => ({
-  imports: ['budget', 'permissionRules'],
+  imports: ['budget', 'maskSecrets', 'permissionRules'],
   team: `lead: { role: 'Split the goal, and check the result yourself.' },
 
   ${MODES}
@@ -39,11 +41,11 @@ const attended = (findings: Findings): Shape => ({
     { name: 'researcher', role: 'Find causes in the code.', mode: 'readOnly' },
     { name: 'coder', role: 'Make the change, and run the tests.', mode: 'acceptEdits' },
   ],`,
-  plugins: [rules(findings), `${LIMITS}\n    budget({ maxTokens: 5_000_000, maxMinutes: 60 }),`],
+  plugins: [rules(findings), MASK, `${LIMITS}\n    budget({ maxTokens: 5_000_000, maxMinutes: 60 }),`],
 })
 
 const unattended = (findings: Findings, { setup, verify, registries }: Overnight): Shape => ({
-  imports: ['budget', 'permissionRules', 'sandbox', 'taskList', 'worktrees'],
+  imports: ['budget', 'maskSecrets', 'permissionRules', 'sandbox', 'taskList', 'worktrees'],
   team: `lead: { role: 'Split the goal into tasks for the coders, and review what lands.', mode: 'readOnly' },
 
   ${MODES}
@@ -61,6 +63,7 @@ const unattended = (findings: Findings, { setup, verify, registries }: Overnight
     `// \`verify\` is a command that must pass before work lands.
     taskList(${verify ? `{ verify: ${literal(verify)} }` : ''}),`,
     rules(findings),
+    MASK,
     findings.isPriced
       ? `${LIMITS}\n    budget({ maxCostUsd: ${MAX_COST_USD}, maxMinutes: 600 }),`
       : `${LIMITS}

@@ -111,7 +111,7 @@ export class Queue<Member extends Requester> {
     if (!earlier) return undefined
     const stands = earlier.answers
       ? showsTheSame(earlier, draft, redact)
-      : kind !== 'permission' || redact(earlier.detail ?? '') === redact(detail)
+      : kind !== 'permission' || redact(JSON.stringify(earlier.detail ?? '')) === redact(JSON.stringify(detail))
     if (stands) return earlier
     // An id that a plugin chose is about to be pending again, so it can't be closed.
     if (earlier.id !== draft.id) this.#withdraw(earlier, OUTDATED)

@@ -7,7 +7,6 @@ import type { RuntimeHost } from './host.js'
 
 // Leaves room, under the limit, for the note in the middle and a tool's own closing words.
 const END_CHARS = MAX_RESULT_CHARS / 2 - 500
-const LONGEST_KEY = 512
 
 export interface Output {
   /** Where the whole of it goes, if it is long or is a log. */
@@ -25,7 +24,7 @@ export function captureOutput(
   onOutput?: (text: string) => void,
 ): Output {
   const path = join(outputDir(paths, member), `${randomUUID().slice(0, 8)}.log`)
-  let [head, tail, unfinished] = ['', '', '']
+  let [head, tail] = ['', '']
   let [length, saved] = [0, 0]
   let canSave = true
 
@@ -53,20 +52,12 @@ export function captureOutput(
   }
 
   if (isLog) save('')
+  const redacted = secrets.stream(take)
   return {
     path,
-    write(chunk) {
-      // A key may be split between chunks, so the last word waits for its end.
-      const text = secrets.redact(unfinished + chunk)
-      const lastSpace = Math.max(text.lastIndexOf('\n'), text.lastIndexOf(' '))
-      const cut = Math.max(lastSpace + 1, text.length - LONGEST_KEY)
-      const wholeCut = isLowSurrogate(text.charCodeAt(cut)) ? cut - 1 : cut
-      unfinished = text.slice(wholeCut)
-      take(text.slice(0, wholeCut))
-    },
+    write: redacted.write,
     finish() {
-      take(unfinished)
-      unfinished = ''
+      redacted.flush()
       if (length <= 2 * END_CHARS) return head + tail
       const kept = saved < length ? `Its first ${saved.toLocaleString('en')} characters are` : 'All of it is'
       const where = canSave ? `${kept} in ${path}` : 'It could not be saved'
@@ -77,8 +68,6 @@ export function captureOutput(
     },
   }
 }
-
-const isLowSurrogate = (code: number): boolean => code >= 0xdc00 && code <= 0xdfff
 
 /** A tool's text as the model gets it: without keys or halves of characters, and within the limit. */
 export function fitResult(host: RuntimeHost, member: string, text: string): string {

@@ -73,7 +73,12 @@ export function createTurn(
     caller: string,
     method: Name,
     value: Params<HostMethods, Name>,
-  ) => request(method, parseGiven(caller, hostMethods[method].params, value) as typeof value)
+  ) => {
+    words.flush()
+    return request(method, parseGiven(caller, hostMethods[method].params, value) as typeof value)
+  }
+
+  const words = host.secrets.stream((text) => void (text && peer.notify('stream', { text })))
 
   return {
     ...params,
@@ -81,7 +86,7 @@ export function createTurn(
     history: () => request('history', {}),
     step: async ({ takeMail = true } = {}) => (await request('step', { takeMail })).mail,
     endStep: (outcome) => submit('endStep', 'endStep', outcome),
-    stream: (text) => peer.notify('stream', { text }),
+    stream: host.secrets.isMasking() ? words.write : (text) => peer.notify('stream', { text }),
     warn: (text) => peer.notify('warn', { text }),
     compact: (summary, keep) => submit('compact', 'compact', { summary, keep }),
     runCalls,

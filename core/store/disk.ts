@@ -9,7 +9,8 @@ import { keepOpen } from './descriptors.js'
 /** The host's one way to write team state: private, free of keys, and loud when it fails. */
 export interface Disk {
   fs: FileSystem
-  redact(text: string): string
+  /** Takes and gives JSON. */
+  redact(json: string): string
   warn(text: string): void
   append(path: string, text: string): void
   /** For text that has been through `redact`, and must be stored byte for byte. */

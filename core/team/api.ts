@@ -182,10 +182,10 @@ function approvalsApi(host: Host): Approvals {
     if (event.type === 'approval') for (const listener of listeners) void tell(listener, event.request)
   })
   return {
-    pending: () => host.queue.pending(),
+    pending: () => host.secrets.mask(host.queue.pending()),
     watch(listener) {
       listeners.add(listener)
-      for (const request of host.queue.pending()) void tell(listener, request)
+      for (const request of host.secrets.mask(host.queue.pending())) void tell(listener, request)
       return () => void listeners.delete(listener)
     },
     answer: answering(host, 'library'),

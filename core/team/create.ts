@@ -135,7 +135,7 @@ function createHost(
   const configFiles = [...new Set([...(given.configFiles ?? []), ...policyFiles])]
   const life = newController()
   const warn = (text: string): void => host.emit({ type: 'notice', level: 'warning', text })
-  const disk = createDisk({ fs, redact: secrets.redact, warn }, (error) => host.end('failed', error.message))
+  const disk = createDisk({ fs, redact: secrets.redactJson, warn }, (error) => host.end('failed', error.message))
   const failTeam = (error: unknown): void => void (codeOf(error) === 'ENDED' || host.end('failed', messageOf(error)))
 
   // `file` and `userMail` are set when the team's state is opened, and the others below.
@@ -166,7 +166,12 @@ function createHost(
     auditStamp: {},
     denied: openLog(disk, deniedPath(paths), deniedCall),
     holds: 0,
-    emit: (event) => notify(host.hooks.onEvent, Object.assign(event, { at: Date.now() })),
+    emit(body) {
+      const event = Object.assign(body, { at: Date.now() })
+      // This is how a plugin hands the user a link with a token in it.
+      const isForUser = event.type === 'notice' && event.level === 'info'
+      notify(host.hooks.onEvent, isForUser ? event : secrets.mask(event))
+    },
     onMail(member, message) {
       for (const listener of member.mailListeners) listener(message)
       const revives = member.phase === 'failed' && !member.stopping && message.from === USER && message.type === 'text'

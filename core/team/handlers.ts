@@ -135,7 +135,7 @@ function announce(
   const open = member.openCalls.get(callId)
   if (!open || open.began) throw ended(`Call ${callId} is not waiting to begin.`)
   if (member.progress.turn) member.progress.turn.toldLead = false
-  member.activity = description
+  member.activity = host.secrets.mask(description)
   host.emit({ type: 'tool_start', member: member.spec.name, callId, toolName, description })
   return open
 }
@@ -167,7 +167,8 @@ async function callHostTool(host: Host, member: Member, callId: string): Promise
     const others = own.filter((each) => each !== info).map(({ name }) => name)
     return writeResult(host, member, callId, unknownTool(call.name, others, host.tools))
   }
-  const result = await runCall(host, tool, call, {
+  // What a member tells the team, such as a task or a plan, is masked before any of it is kept or cut.
+  const result = await runCall(host, tool, tool.access === 'none' ? host.secrets.mask(call) : call, {
     member: member.spec,
     halt: halt.signal,
     kill: kill.signal,

@@ -39,8 +39,11 @@ export function writeMail(host: Host, member: Member, ids: string[]): MailEntry 
 }
 
 export function writeReply(host: Host, member: Member, parts: ReplyPart[]): void {
+  // A provider refuses reasoning that no longer fits its signature.
+  const storable = (part: ReplyPart): ReplyPart =>
+    part.type === 'reasoning' && host.secrets.mask(part.text) !== part.text ? { ...part, meta: undefined } : part
   for (const call of parts) if (call.type === 'call') member.openCalls.set(call.id, { call, began: false })
-  write(host, member, { kind: 'reply', at: Date.now(), parts, mark: markOf(member) })
+  write(host, member, { kind: 'reply', at: Date.now(), parts: parts.map(storable), mark: markOf(member) })
   const text = textOf(parts)
   if (text.trim()) host.emit({ type: 'text', member: member.spec.name, text })
 }

@@ -41,11 +41,11 @@ export async function runTeam(
   keepRun: (stored: StoredTeam) => void,
 ): Promise<Result> {
   if (host.phase !== 'new') throw new SwarmError('ALREADY_RUN', 'A team object runs once. Create another to resume.')
-  const goal = given?.trim() ? host.secrets.redact(given) : undefined
-  checkSize(goal ?? '')
+  checkSize(given ?? '')
   host.options.approvals = options.approvals ?? host.options.approvals
   host.options.stay = options.stay ?? host.options.stay
   await host.applied
+  const goal = given?.trim() ? host.secrets.redact(given) : undefined
   const specs = await declaredSpecs(host)
   // A newer format is refused before even the lock is written.
   readTeamFile(host.disk.fs, host.paths)

@@ -1,7 +1,7 @@
 import { isLiteral, isMasked, isOpaque } from './values.js'
 
 // Each repeat here is bounded, or starts only where its run of characters does. That keeps a scan linear.
-const TOKENS: Record<string, RegExp> = {
+export const TOKENS: Record<string, RegExp> = {
   'Anthropic key': /(?<![\w-])sk-ant-[a-z]{3,8}\d\d-[\w-]{32,256}/g,
   'OpenAI key': /(?<![\w-])sk-(?:proj|svcacct|admin)-[\w-]{40,256}/g,
   'GitLab token': /(?<![\w-])gl(?:pat|dt|rt|ptt|cbt)-[\w-]{20,256}/g,
@@ -57,6 +57,24 @@ const RULES = [
   })),
   ...LABELLED.map(([kind, source, isSecret, flags = 'gi']) => ({ kind, pattern: new RegExp(source, flags), isSecret })),
 ]
+
+const PLACED = LABELLED.map(([kind, source, isSecret, flags = 'gi']) => ({
+  kind,
+  pattern: new RegExp(source, `${flags}d`),
+  isSecret,
+}))
+
+/** Where the labelled values are, each with the text that labels it. Two may overlap. */
+export function* labelledValues(text: string): Generator<{ kind: string; label: string; start: number; end: number }> {
+  for (const { kind, pattern, isSecret } of PLACED) {
+    // Unlike `matchAll`, this does not copy the pattern for each line.
+    pattern.lastIndex = 0
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+      const [start, end] = match.indices?.[1] ?? match.indices?.[2] ?? [0, 0]
+      if (isSecret(text.slice(start, end))) yield { kind, label: text.slice(match.index, start), start, end }
+    }
+  }
+}
 
 /** The kinds that secretlint misses. */
 export function* ownKinds(text: string): Generator<string> {

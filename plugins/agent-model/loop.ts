@@ -1,5 +1,5 @@
 import type { LanguageModelV3 } from '@ai-sdk/provider'
-import { SwarmError, textOf, type MemberSpec, type Turn } from '../../core/index.js'
+import { SwarmError, textOf, type MemberSpec, type Secrets, type Turn } from '../../core/index.js'
 import { callsFor, type Server } from './call.js'
 import { compact } from './compact.js'
 import type { Context } from './context.js'
@@ -21,10 +21,12 @@ interface Parts {
   context: Context
   omissions: Omissions
   place: Place
+  /** Hides the credentials in a reply, before it goes back to the model. */
+  mask?: Secrets['mask']
 }
 
 /** One turn: read the mail, call the model, run its calls, and again, until a whole reply makes no call. */
-export async function takeTurn(turn: Turn, { spec, model, server, context, omissions, place }: Parts): Promise<string> {
+export async function takeTurn(turn: Turn, { spec, model, server, context, omissions, place, mask }: Parts): Promise<string> {
   // Only the context holds the history, so that a compaction or a drop frees it.
   context.add([...(await turn.history()), ...(await turn.runCalls(turn.openCalls))])
   const last = context.entries.at(-1)
@@ -88,7 +90,9 @@ export async function takeTurn(turn: Turn, { spec, model, server, context, omiss
     await turn.endStep({ reply: parts, usage, note: needsNote ? cut.note : undefined })
     if (!cut && calls.length === 0) return textOf(parts)
     place.setBusy(false)
-    context.add([{ kind: 'reply', at: 0, parts }, ...(await turn.runCalls(calls))])
+    // Reasoning is signed, and must go back as it came.
+    const kept = parts.map((part) => (part.type === 'reasoning' ? part : (mask?.(part) ?? part)))
+    context.add([{ kind: 'reply', at: 0, parts: kept }, ...(await turn.runCalls(calls))])
     if (cut && cuts >= TRIES_WHEN_CUT_SHORT)
       throw new SwarmError('MODEL', `${spec.model}: ${cuts} replies in a row were cut short. ${cut.reason}`)
   }

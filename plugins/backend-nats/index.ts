@@ -1,4 +1,5 @@
 import type * as z from 'zod'
+import { sharedSecret } from '../../lib/services/marks.js'
 import { parseOptions, type Lifetime, type Plugin, type Service } from '../../core/index.js'
 import type { Cluster } from './cluster.js'
 import { watchMoves } from './moves.js'
@@ -17,6 +18,8 @@ export const natsBackend = (given: z.input<typeof settingsSchema>): Plugin => ({
     const settings = parseOptions('natsBackend', settingsSchema, given)
     for (const secret of [swarm.system.env[KEY_VARIABLE]?.trim(), settings.pass, settings.token])
       swarm.secrets.add(secret)
+    const clusterKey = swarm.system.env[KEY_VARIABLE]?.trim()
+    if (clusterKey) swarm.provide(sharedSecret, clusterKey)
     const tellOfMove = watchMoves(swarm)
     let isUsed = false
     let team: Lifetime | undefined

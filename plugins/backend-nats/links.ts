@@ -25,7 +25,7 @@ export function createLinks(
     if (message.type === 'frame') open.get(message.link)?.onFrame(message.frame)
     if (message.type === 'close' || message.type === 'closed') close(message.link)
   })
-  const send = (message: WireMessage): void => wire.send(secrets.redact(JSON.stringify(message)))
+  const send = (message: WireMessage): void => wire.send(secrets.redactKeys(JSON.stringify(message)))
 
   function close(link: number): boolean {
     const end = open.get(link)

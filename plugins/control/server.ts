@@ -13,7 +13,7 @@ type Dispatch = (method: string, params: unknown) => unknown
 export async function serve(swarm: Swarm, team: Lifetime, dispatch: Dispatch): Promise<(event: SwarmEvent) => void> {
   const channels = new Set<Channel>()
   const watchers = new Map<Socket, Channel>()
-  const redacted = (frame: unknown): unknown => JSON.parse(swarm.secrets.redact(JSON.stringify(frame)))
+  const redacted = (frame: unknown): unknown => JSON.parse(swarm.secrets.redactJson(JSON.stringify(frame)))
   // Calls wait for every plugin's `onStart`, in which methods are added.
   let markStarted = (): void => {}
   const started = new Promise<void>((resolve) => (markStarted = resolve))

@@ -10,9 +10,11 @@ const MAX_NAME_BYTES = 200
 
 /** The entry as it may be stored: after the plugins' taps, and then the limits and the secret filter. */
 export async function review(swarm: Swarm, draft: Draft): Promise<MemoryEntry> {
-  const { type, name, content, author } = draft
+  const { type, name, author } = draft
+  const { mask } = swarm.secrets
+  const content = mask(draft.content)
   const scope = type === 'user' ? 'personal' : (draft.scope ?? (type === 'feedback' ? 'personal' : 'team'))
-  const description = draft.description?.trim() || summaryOf(firstLine(content))
+  const description = mask(draft.description?.trim()) || summaryOf(firstLine(content))
   const entry = { ...(await swarm.reviewMemory({ type, scope, name, description, content, author })) }
   if (entry.type === 'user') entry.scope = 'personal'
 

@@ -26,7 +26,7 @@ const UNATTENDED = {
   CDPATH: '',
 }
 
-export const bashTool = ({ system }: Swarm, jobsOf: JobsOf): Tool<z.infer<typeof input>> => ({
+export const bashTool = ({ system, secrets }: Swarm, jobsOf: JobsOf): Tool<z.infer<typeof input>> => ({
   name: 'Bash',
   standsInFor: [
     'shell',
@@ -66,7 +66,7 @@ export const bashTool = ({ system }: Swarm, jobsOf: JobsOf): Tool<z.infer<typeof
       return resultOf(await exec({ ...request, timeoutMs, signal }), timeoutMs)
     }
 
-    const job = new Job(command)
+    const job = new Job(secrets.mask(command))
     // Until the call returns, the member has no id to stop it by.
     signal.addEventListener('abort', job.stop)
     const started = await exec({ ...request, background, waitMs: START_MS, watch: job.watch }).finally(() =>

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto'
 import { dirname } from 'node:path'
 import * as z from 'zod'
-import type { FileSystem, Inspection, ToolContext } from '../../core/index.js'
+import type { Inspection, Swarm, ToolContext } from '../../core/index.js'
 import { applyEdits } from './apply-edit.js'
 import { editsOf } from './edit-input.js'
 import { statFile } from './file.js'
+import { maskedFile } from './masked-file.js'
 import { plain } from '../../lib/files/line-ends.js'
 import { digestOfText, REWRITE, type Rewrite } from '../../lib/services/edits.js'
 
@@ -28,23 +29,32 @@ export const changeOf = (call: Inspection): Change => change.safeParse(call.fact
 
 export const changesFile = ({ toolName }: Inspection): boolean => toolName === 'Write' || toolName === 'Edit'
 
-export function inspectChange(fs: FileSystem, call: Inspection): Inspection | undefined {
+export function inspectChange(swarm: Swarm, call: Inspection): Inspection | undefined {
   const [path] = call.paths
   if (!path || !changesFile(call)) return undefined
-  const { rewrite, ...change } = foresee(fs, path, call.input)
+  const { rewrite, ...change } = foresee(swarm, path, call.input)
   return { ...call, facts: { ...call.facts, [KEY]: change, ...(rewrite && { [REWRITE]: rewrite }) } }
 }
 
-function foresee(fs: FileSystem, path: string, input: Inspection['input']): Change & { rewrite?: Rewrite } {
+function foresee(swarm: Swarm, path: string, input: Inspection['input']): Change & { rewrite?: Rewrite } {
+  const { fs } = swarm.system
   try {
     const { content } = input
     if (typeof content === 'string' && !fs.existsSync(path))
       return { digest: compare(undefined, content).digest, rewrite: { to: digestOfText(content) } }
     statFile(fs, path, dirname(path))
     const before = fs.readFileSync(path, 'utf8')
-    const { text, count } =
-      typeof content === 'string' ? { text: content, count: 0 } : applyEdits(before, path, editsOf(input))
-    const { digest, excerpt } = compare(before, text)
+    const masked = maskedFile(swarm, path, before)
+    const { text: shown, count } =
+      typeof content === 'string'
+        ? { text: content, count: 0 }
+        : applyEdits(masked.text, path, editsOf(input).map(masked.fit))
+    const text = masked.restore(shown)
+    const real = compare(before, text)
+    const { digest } = real
+    // Masked whole, since an excerpt may hold only the middle of a key.
+    const after = swarm.secrets.mask(text)
+    const { excerpt } = masked.text === before && after === text ? real : compare(masked.text, after)
     const rewrite = { from: digestOfText(before), to: digestOfText(text) }
     if (excerpt.before.length + excerpt.after.length <= MAX_EXCERPT_CHARS) return { digest, excerpt, rewrite }
     const summary = count

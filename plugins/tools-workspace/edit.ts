@@ -3,6 +3,7 @@ import type { Swarm, Tool } from '../../core/index.js'
 import { applyEdits, Miss } from './apply-edit.js'
 import { assertApproved } from './change.js'
 import { editAliases, editInput, editsOf, type EditInput } from './edit-input.js'
+import { maskedFile } from './masked-file.js'
 import { explainMiss, READ_AGAIN } from './miss.js'
 import { statFile } from './file.js'
 import { addsMark, markRefused } from './redacted.js'
@@ -11,7 +12,7 @@ import { changedSinceSeen, linesSeen, noteSeen } from './seen.js'
 
 const MAX_SHOWN_CHARS = 500
 
-export const editTool = ({ system: { fs }, secrets }: Swarm): Tool<EditInput> => ({
+export const editTool = (swarm: Swarm): Tool<EditInput> => ({
   name: 'Edit',
   standsInFor: [
     'MultiEdit',
@@ -32,6 +33,8 @@ export const editTool = ({ system: { fs }, secrets }: Swarm): Tool<EditInput> =>
   paths: ({ file_path }) => [file_path],
   describe: ({ file_path }) => `Edit ${file_path}`,
   async run(input, context) {
+    const { secrets, system } = swarm
+    const { fs } = system
     const { member } = context
     const [path = ''] = context.paths
     const stats = statFile(fs, path, member.cwd)
@@ -39,9 +42,10 @@ export const editTool = ({ system: { fs }, secrets }: Swarm): Tool<EditInput> =>
     if (!isUtf8(bytes)) throw new Error(`${input.file_path} is not UTF-8, and an edit would damage it.`)
     const before = bytes.toString()
     const edits = editsOf(input)
+    const masked = maskedFile(swarm, input.file_path, before)
     let edited
     try {
-      edited = applyEdits(before, input.file_path, edits)
+      edited = applyEdits(masked.text, input.file_path, edits.map(masked.fit))
     } catch (error) {
       if (!(error instanceof Miss)) throw error
       // Leave to edit a file is not leave to read it.
@@ -50,18 +54,20 @@ export const editTool = ({ system: { fs }, secrets }: Swarm): Tool<EditInput> =>
         cause: error,
       })
     }
-    const { text, count, firstAt } = edited
+    const { count, firstAt } = edited
+    const text = masked.restore(edited.text)
+    const note = masked.noteOn(text)
     assertApproved(context, input.file_path, before, text)
-    if (edits.some((edit) => addsMark(edit.old_string, edit.new_string)) && secrets.redact(before) !== before)
+    if (edits.some((edit) => addsMark(edit.old_string, edit.new_string)) && secrets.redactKeys(before) !== before)
       throw markRefused(input.file_path)
     const written = await replaceFile(fs, path, Buffer.from(text), stats)
     // An edit does not show the member what someone else changed.
     if (!changedSinceSeen(member, path, stats)) noteSeen(member, path, written, linesSeen(member, path))
-    if (edits.length > 1) return `Edited ${input.file_path}. All ${edits.length} edits are saved, in ${count} places.`
-    if (count > 1) return `Edited ${input.file_path} in ${count} places.`
+    if (edits.length > 1) return `Edited ${input.file_path}. All ${edits.length} edits are saved, in ${count} places.${note}`
+    if (count > 1) return `Edited ${input.file_path} in ${count} places.${note}`
     // A model that can't see its change is apt to make it again.
-    const shown = linesAt(text, firstAt, input.new_string.length)
-    return `Edited ${input.file_path}. The change is saved.${shown.length > MAX_SHOWN_CHARS ? '' : ` It now reads:\n${shown}`}`
+    const shown = linesAt(edited.text, firstAt, input.new_string.length)
+    return `Edited ${input.file_path}. The change is saved.${note}${shown.length > MAX_SHOWN_CHARS ? '' : ` It now reads:\n${shown}`}`
   },
 })
 

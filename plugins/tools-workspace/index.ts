@@ -21,8 +21,7 @@ You act only through tool calls: code or commands in your text are not run. Read
 export const workspaceTools = (): Plugin => ({
   name: 'tools-workspace',
   apply(swarm) {
-    const { fs } = swarm.system
-    swarm.tools.add(readTool(fs))
+    swarm.tools.add(readTool(swarm))
     swarm.tools.add(writeTool(swarm))
     swarm.tools.add(editTool(swarm))
     swarm.tools.add(globTool(swarm))
@@ -34,7 +33,7 @@ export const workspaceTools = (): Plugin => ({
     swarm.tools.add(webFetchTool(swarm.system))
     swarm.instructions.add(() => ACTING)
     addRepoInstructions(swarm)
-    swarm.hooks.onInspect.tap('tools-workspace', (call) => inspectChange(fs, call))
+    swarm.hooks.onInspect.tap('tools-workspace', (call) => inspectChange(swarm, call))
     swarm.hooks.onAsk.tap('tools-workspace', async (question, request) => ({
       ...question,
       detail: (await describeChange(request)) ?? question.detail,

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import { extname } from 'node:path'
 import * as z from 'zod'
-import type { FileSystem, Tool } from '../../core/index.js'
+import type { Swarm, Tool } from '../../core/index.js'
 import { filePath, isBinary, statFile } from './file.js'
 import { noteRead } from './seen.js'
 
@@ -23,7 +23,7 @@ const NOT_UTF8 =
   '[This file is not UTF-8. \ufffd stands for bytes that can not be shown, and Edit and Write refuse it.]'
 const decoder = new TextDecoder()
 
-export const readTool = (fs: FileSystem): Tool<z.infer<typeof input>> => ({
+export const readTool = ({ system: { fs }, secrets }: Swarm): Tool<z.infer<typeof input>> => ({
   name: 'Read',
   description: 'Read a text file or an image. A long file comes in pages.',
   aliases: {
@@ -57,7 +57,8 @@ export const readTool = (fs: FileSystem): Tool<z.infer<typeof input>> => ({
     const bytes = fs.readFileSync(path)
     if (!isBinary(bytes)) {
       const first = offset || 1
-      const { text, last } = page(decoder.decode(bytes), first, limit ?? Infinity)
+      // Masked whole, since a page may hold only the middle of a key.
+      const { text, last } = page(secrets.mask(decoder.decode(bytes)), first, limit ?? Infinity)
       noteRead(member, path, stats, first, text.length > MAX_RESULT_CHARS ? 0 : last)
       return isUtf8(bytes) ? text : `${text}\n${NOT_UTF8}`
     }

@@ -5,6 +5,7 @@ import * as z from 'zod'
 import type { MemberSpec, Swarm, Tool } from '../../core/index.js'
 import { assertApproved } from './change.js'
 import { filePath, isBinary, statFile } from './file.js'
+import { maskedFile } from './masked-file.js'
 import { keepLineEnds } from '../../lib/files/line-ends.js'
 import { addsMark, dropsLongWord, MARK, markRefused } from './redacted.js'
 import { replaceFile } from '../../lib/files/replace-file.js'
@@ -13,7 +14,7 @@ import { changedSinceSeen, linesSeen, noteSeen } from './seen.js'
 const input = z.object({ file_path: filePath, content: z.string() })
 const BOM = '\ufeff'
 
-export const writeTool = ({ system: { fs }, secrets }: Swarm): Tool<z.infer<typeof input>> => ({
+export const writeTool = (swarm: Swarm): Tool<z.infer<typeof input>> => ({
   name: 'Write',
   description: 'Create a file, and its folders, or replace one whole. For part of a file use Edit.',
   aliases: {
@@ -32,16 +33,20 @@ export const writeTool = ({ system: { fs }, secrets }: Swarm): Tool<z.infer<type
   side: 'runtime',
   paths: ({ file_path }) => [file_path],
   describe: ({ file_path }) => `Write ${file_path}`,
-  async run({ file_path, content }, context) {
+  async run({ file_path, content: given }, context) {
+    const { secrets, system } = swarm
+    const { fs } = system
     const { member } = context
     const [path = ''] = context.paths
     const old = fs.existsSync(path) ? statFile(fs, path, member.cwd) : undefined
     const before = old && textToReplace(file_path, fs.readFileSync(path))
+    const masked = maskedFile(swarm, file_path, before ?? '')
+    const content = masked.restore(given)
     assertApproved(context, file_path, before, content)
     let text = content
     if (old) assertKnown(member, file_path, path, old)
     if (before) {
-      const hasKey = content.includes(MARK) && secrets.redact(before) !== before
+      const hasKey = content.includes(MARK) && secrets.redactKeys(before) !== before
       if (hasKey || (addsMark(before, content) && dropsLongWord(before, content))) throw markRefused(file_path)
       const bom = before.startsWith(BOM) ? BOM : ''
       text =
@@ -50,7 +55,7 @@ export const writeTool = ({ system: { fs }, secrets }: Swarm): Tool<z.infer<type
     fs.mkdirSync(dirname(path), { recursive: true })
     noteSeen(member, path, await replaceFile(fs, path, Buffer.from(text), old))
     const kept = text === content ? '' : ' It keeps the line ends and any byte-order mark that it had.'
-    return `${old ? 'Replaced' : 'Created'} ${file_path}.${kept}`
+    return `${old ? 'Replaced' : 'Created'} ${file_path}.${kept}${masked.noteOn(content)}`
   },
 })
 

@@ -2,12 +2,12 @@ import type { Swarm, Tool, ToolContext } from '../../../core/index.js'
 import { onlyReadable, shown } from '../search.js'
 import { candidates, readInBatches } from './files.js'
 import { aliases, grepInput, modeOf, shownSchema, type GrepInput } from './input.js'
-import { matchLines, type Matches, type Query, type Text } from './match-lines.js'
+import { matchLines, type Found, type Matches, type Query, type Text } from './match-lines.js'
 import { compilePattern, hintsFor } from './pattern.js'
 import { createPage, rowsOf } from './print.js'
 import { createSkipped } from './skipped.js'
 
-export const grepTool = ({ system: { fs } }: Swarm): Tool<GrepInput> => ({
+export const grepTool = ({ system: { fs }, secrets }: Swarm): Tool<GrepInput> => ({
   name: 'Grep',
   standsInFor: ['rg', 'grep_search', 'grep_files', 'search_files', 'search_file_content', 'codebase_search'],
   description: "Search files, with ripgrep's options, and give path:line:text. Skips what git ignores.",
@@ -35,7 +35,7 @@ export const grepTool = ({ system: { fs } }: Swarm): Tool<GrepInput> => ({
       // Only files with a match are put to the policy, so its cost does not grow with the repo.
       for await (const path of onlyReadable(context, matches.keys())) {
         const found = matches.get(path)
-        for (const row of found ? rowsOf(shown(context, path), found, input) : []) if (!page.add(row)) break files
+        for (const row of found ? rowsOf(shown(context, path), masked(secrets, found, input), input) : []) if (!page.add(row)) break files
       }
     }
     const isEmpty = page.isEmpty()
@@ -43,6 +43,20 @@ export const grepTool = ({ system: { fs } }: Swarm): Tool<GrepInput> => ({
     return [page.text(), ...notes.map((note) => `[${note}]`)].join('\n')
   },
 })
+
+/** The file is masked whole, since a row may hold only a part of a credential. */
+function masked({ mask }: Swarm['secrets'], found: Found, input: GrepInput): Found {
+  if (modeOf(input) !== 'content') return found
+  const text = found.lines.join('\n')
+  const safe = mask(text)
+  if (safe === text) return found
+  const lines = safe.split('\n')
+  const hits = found.hits.map(([index, part]): Found['hits'][number] => {
+    const line = lines[index] ?? ''
+    return [index, line.includes(part) ? part : line]
+  })
+  return { ...found, lines, hits }
+}
 
 async function search({ readable }: ToolContext, query: Query, texts: Text[]): Promise<Matches> {
   let matches = await matchLines(query, texts)

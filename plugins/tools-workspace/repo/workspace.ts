@@ -48,7 +48,7 @@ export function openWorkspace(swarm: Swarm, member: MemberRuntime): Workspace {
     if (!tops.some((top) => isInside(top, target))) return leaveOut(path, 'it leads outside the workspace')
     if ((await member.readable([path])).length === 0)
       return leaveOut(path, 'the policy denies a Read of it, or would ask')
-    const text = decode(readStart(fs, target))
+    const text = swarm.secrets.mask(decode(readStart(fs, target)))
     if (text.includes('\0')) return leaveOut(path, 'it is not text')
     return { path, real: target, text: text.replace(/\r\n?/g, '\n').trim() }
   }
