@@ -57,7 +57,9 @@ export const modelAgent = (given: ModelAgentOptions = {}): Plugin => ({
             const context = new Context(turn, spec, gauge)
             const place = placeFor(() => context.drop())
             const model = await models.load(spec.model)
-            return takeTurn(turn, { spec, model, server, context, omissions, place, mask: swarm.secrets.mask }).finally(place.leave)
+            return takeTurn(turn, { spec, model, server, context, omissions, place, mask: swarm.secrets.mask }).finally(
+              place.leave,
+            )
           },
         }
       },

@@ -26,7 +26,10 @@ interface Parts {
 }
 
 /** One turn: read the mail, call the model, run its calls, and again, until a whole reply makes no call. */
-export async function takeTurn(turn: Turn, { spec, model, server, context, omissions, place, mask }: Parts): Promise<string> {
+export async function takeTurn(
+  turn: Turn,
+  { spec, model, server, context, omissions, place, mask }: Parts,
+): Promise<string> {
   // Only the context holds the history, so that a compaction or a drop frees it.
   context.add([...(await turn.history()), ...(await turn.runCalls(turn.openCalls))])
   const last = context.entries.at(-1)

@@ -44,6 +44,7 @@ test('no credential reaches a model, a stored file or an event', async () => {
       call('Grep', { pattern: '\\w{30,}', output_mode: 'content', '-o': true }),
       call('Bash', { command: `show ${TOKEN}` }),
       call('TaskCreate', { subject: `Rotate ${TOKEN}`, description: FILE }),
+      call('TaskUpdate', { taskId: '1', status: 'deleted' }),
       edit('port = 3001', 'x'),
       say(`It is ${TOKEN}`),
     ],
@@ -54,25 +55,28 @@ test('no credential reaches a model, a stored file or an event', async () => {
   expect(leaks(team)).toEqual([])
 })
 
-test.each([FILE, `\ufeff${FILE.replaceAll('\n', '\r\n')}`])('a file keeps its values after a restart: %#', async (a) => {
-  const team = await play(
-    (shown) => [
-      call('Write', { file_path: 'a', content: shown.replace('3000', '4000').replaceAll('\r', '') }),
-      call('Edit', {
-        file_path: 'a',
-        edits: [
-          { old_string: shown.match(/token = \S+/)[0], new_string: shown.match(/token = \S+/)[0].replace('t', 'T') },
-          { old_string: 'gH7', new_string: '', replace_all: true },
-        ],
-      }),
-      edit(shown.match(/DB_\S+/)[0], `MY_${shown.match(/DB_\S+/)[0]}`),
-    ],
-    { files: { a }, mode: 'default', approver: () => true },
-  )
-  expect(team.results[1]).toContain('Edit 2 of 2 failed')
-  expect(team.read('a')).toBe(a.replace('3000', '4000').replace('DB_', 'MY_DB_'))
-  expect(leaks(team)).toEqual([])
-})
+test.each([FILE, `\ufeff${FILE.replaceAll('\n', '\r\n')}`])(
+  'a file keeps its values after a restart: %#',
+  async (a) => {
+    const team = await play(
+      (shown) => [
+        call('Write', { file_path: 'a', content: shown.replace('3000', '4000').replaceAll('\r', '') }),
+        call('Edit', {
+          file_path: 'a',
+          edits: [
+            { old_string: shown.match(/token = \S+/)[0], new_string: shown.match(/token = \S+/)[0].replace('t', 'T') },
+            { old_string: 'gH7', new_string: '', replace_all: true },
+          ],
+        }),
+        edit(shown.match(/DB_\S+/)[0], `MY_${shown.match(/DB_\S+/)[0]}`),
+      ],
+      { files: { a }, mode: 'default', approver: () => true },
+    )
+    expect(team.results[1]).toContain('Edit 2 of 2 failed')
+    expect(team.read('a')).toBe(a.replace('3000', '4000').replace('DB_', 'MY_DB_'))
+    expect(leaks(team)).toEqual([])
+  },
+)
 
 test('a mark is turned back nowhere else, and no value is lost or laid open', async () => {
   const team = await play((shown) => [
@@ -94,7 +98,15 @@ test('another home gives another mark', async () => {
 
 test('chunks and JSON change nothing in what is masked', async () => {
   const { secrets } = await teamOf()
-  const lines = [TOKEN, `password: ${WORD}`, `"apiKey":\t"${WORD}"`, `redis://:${WORD}@db`, PEM, JSON.stringify(PEM), 'é 😀']
+  const lines = [
+    TOKEN,
+    `password: ${WORD}`,
+    `"apiKey":\t"${WORD}"`,
+    `redis://:${WORD}@db`,
+    PEM,
+    JSON.stringify(PEM),
+    'é 😀',
+  ]
   const texts = fc.array(fc.constantFrom(...lines), { maxLength: 6 }).map((parts) => parts.join('\n'))
   const check = (text, size) => {
     const whole = secrets.redact(text)

@@ -63,7 +63,8 @@ export const editTool = (swarm: Swarm): Tool<EditInput> => ({
     const written = await replaceFile(fs, path, Buffer.from(text), stats)
     // An edit does not show the member what someone else changed.
     if (!changedSinceSeen(member, path, stats)) noteSeen(member, path, written, linesSeen(member, path))
-    if (edits.length > 1) return `Edited ${input.file_path}. All ${edits.length} edits are saved, in ${count} places.${note}`
+    if (edits.length > 1)
+      return `Edited ${input.file_path}. All ${edits.length} edits are saved, in ${count} places.${note}`
     if (count > 1) return `Edited ${input.file_path} in ${count} places.${note}`
     // A model that can't see its change is apt to make it again.
     const shown = linesAt(edited.text, firstAt, input.new_string.length)

@@ -35,7 +35,9 @@ export function maskedFile(swarm: Swarm, file: string, before: string): MaskedFi
       const damaged = /\[masked-(?![\da-f]{12}\])/
       const isWrong = strayIn(restored) !== undefined || (damaged.test(changed) && !damaged.test(before))
       if (isWrong && [...values.keys()].some((mark) => !kept.has(mark)))
-        throw refused('a credential would be lost to a mark that is not its own. Read the file, and copy marks exactly.')
+        throw refused(
+          'a credential would be lost to a mark that is not its own. Read the file, and copy marks exactly.',
+        )
       const [was, now] = [countMarks(changed), countMarks(open(restored).text)]
       for (const mark of values.keys())
         if ((now.get(mark) ?? 0) < (was.get(mark) ?? 0))

@@ -35,7 +35,8 @@ export const grepTool = ({ system: { fs }, secrets }: Swarm): Tool<GrepInput> =>
       // Only files with a match are put to the policy, so its cost does not grow with the repo.
       for await (const path of onlyReadable(context, matches.keys())) {
         const found = matches.get(path)
-        for (const row of found ? rowsOf(shown(context, path), masked(secrets, found, input), input) : []) if (!page.add(row)) break files
+        for (const row of found ? rowsOf(shown(context, path), masked(secrets, found, input), input) : [])
+          if (!page.add(row)) break files
       }
     }
     const isEmpty = page.isEmpty()
