@@ -18,8 +18,8 @@ export const natsBackend = (given: z.input<typeof settingsSchema>): Plugin => ({
     const settings = parseOptions('natsBackend', settingsSchema, given)
     for (const secret of [swarm.system.env[KEY_VARIABLE]?.trim(), settings.pass, settings.token])
       swarm.secrets.add(secret)
-    const clusterKey = swarm.system.env[KEY_VARIABLE]?.trim()
-    if (clusterKey) swarm.provide(sharedSecret, clusterKey)
+    const keyText = swarm.system.env[KEY_VARIABLE]?.trim()
+    if (keyText) swarm.provide(sharedSecret, keyText)
     const tellOfMove = watchMoves(swarm)
     let isUsed = false
     let team: Lifetime | undefined
