@@ -2,6 +2,7 @@ import { readdirSync, writeFileSync } from 'node:fs'
 import { printable } from '../../core/index.js'
 import { DEFAULT_MODEL } from '../../core/internal.js'
 import { print, UsageError } from '../exit.js'
+import { describeCarried } from '../init/carry/write.js'
 import { detect, type Findings } from '../init/detect.js'
 import { MAX_COST_USD, template } from '../init/template.js'
 
@@ -17,7 +18,7 @@ export async function init({ model = DEFAULT_MODEL }: { model?: string }): Promi
   swarm up "your goal"`
   const lint =
     findings.checkers.typedEslint && "If ESLint says that no tsconfig includes the file, add it to ESLint's ignores."
-  print(printable([describe(findings), lint, next].filter(Boolean).join('\n\n')))
+  print(printable([describe(findings), ...describeCarried(findings.carried), lint, next].filter(Boolean).join('\n\n')))
 }
 
 function describe({ model, overnight, isPriced, allow, missing }: Findings): string {

@@ -3,6 +3,7 @@ import { basename } from 'node:path'
 import { messageOf } from '../../core/index.js'
 import { createTeam } from '../../index.js'
 import { budget, sandbox } from '../../plugins/index.js'
+import { carry, type Carried } from './carry/index.js'
 import { checkersOf, type Checkers } from './checkers.js'
 import { openProject, type Project } from './project.js'
 import { withFileHosts } from './registries.js'
@@ -24,6 +25,7 @@ export interface Findings {
   allow: string[]
   deny: string[]
   checkers: Checkers
+  carried: Carried
   /** Absent if anything is `missing`. */
   overnight?: Overnight
   /** What stands in the way of `overnight`, each with its fix. */
@@ -52,6 +54,7 @@ export async function detect(dir: string, env: NodeJS.ProcessEnv, model: string)
         : [],
     deny: DENY,
     checkers: checkersOf(here),
+    carried: await carry(dir, model),
     // A worktree holds only what is committed.
     overnight: missing.length > 0 ? undefined : await overnightOf(openProject(dir, env, committed)),
     missing,

@@ -1,5 +1,6 @@
 import { format } from 'prettier'
 import { expect, test } from 'vitest'
+import { nothingCarried } from './carry/index.js'
 import { checkersOf } from './checkers.js'
 import { overnightOf } from './detect.js'
 import type { Project } from './project.js'
@@ -68,7 +69,7 @@ test.for([{}, { semi: false, useTabs: true, printWidth: 60 }])(
   'Prettier with %j leaves the file alone',
   async (style) => {
     const checkers = checkersOf(project({ '.prettierrc': JSON.stringify(style) }))
-    const facts = { name: "it's", model: 'a/b', isPriced: true, allow: [], deny: [], missing: [], checkers }
+    const facts = { name: "it's", model: 'a/b', isPriced: true, allow: [], deny: [], missing: [], checkers, carried: nothingCarried() }
     for (const text of [template(facts), template({ ...facts, overnight: { registries: ['example.com'] } })])
       expect(await format(text, { ...style, parser: 'typescript' })).toBe(text)
   },

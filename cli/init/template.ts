@@ -1,4 +1,6 @@
+import { carriedMembers, carriedPlugins } from './carry/write.js'
 import type { Findings, Overnight } from './detect.js'
+import { list, literal } from './literal.js'
 
 export const MAX_COST_USD = 20
 
@@ -9,13 +11,6 @@ interface Shape {
   team: string
   /** Each with its comment. */
   plugins: string[]
-}
-
-const literal = (text: string): string => (/^[ -&(-[\]-~]*$/.test(text) ? `'${text}'` : JSON.stringify(text))
-
-function list(items: string[], indent: string): string {
-  const line = `[${items.map(literal).join(', ')}]`
-  return line.length <= 90 ? line : `[\n${items.map((item) => `${indent}  ${literal(item)},\n`).join('')}${indent}]`
 }
 
 const rules = ({ allow, deny }: Findings): string =>
@@ -39,7 +34,7 @@ const attended = (findings: Findings): Shape => ({
   ${MODES}
   members: [
     { name: 'researcher', role: 'Find causes in the code.', mode: 'readOnly' },
-    { name: 'coder', role: 'Make the change, and run the tests.', mode: 'acceptEdits' },
+    { name: 'coder', role: 'Make the change, and run the tests.', mode: 'acceptEdits' },${carriedMembers(findings.carried, false)}
   ],`,
   plugins: [rules(findings), MASK, `${LIMITS}\n    budget({ maxTokens: 5_000_000, maxMinutes: 60 }),`],
 })
@@ -53,7 +48,7 @@ const unattended = (findings: Findings, { setup, verify, registries }: Overnight
   members: [
     { name: 'researcher', role: 'Find causes in the code.', mode: 'readOnly', worktree: true },
     { name: 'coder', role: 'Make the change, and run the tests.', mode: 'acceptEdits', worktree: true },
-    { name: 'coder-2', role: 'Make the change, and run the tests.', mode: 'acceptEdits', worktree: true },
+    { name: 'coder-2', role: 'Make the change, and run the tests.', mode: 'acceptEdits', worktree: true },${carriedMembers(findings.carried, true)}
   ],`,
   plugins: [
     `// Commands run unasked, in a sandbox. A connection to any other host is asked.
@@ -74,15 +69,17 @@ const unattended = (findings: Findings, { setup, verify, registries }: Overnight
 
 /** The text of swarm.config.ts. */
 export function template(findings: Findings): string {
-  const { name, model, overnight, checkers } = findings
+  const { name, model, overnight, checkers, carried } = findings
   const { imports, team, plugins } = overnight ? unattended(findings, overnight) : attended(findings)
+  if (carried.servers.length > 0) imports.push('mcpTools')
+  plugins.push(...carriedPlugins(carried))
   const statement = (code: string): string =>
     `${checkers.prettier ? '// prettier-ignore\n' : ''}${code}${checkers.semicolons ? ';' : ''}\n`
   return [
     checkers.eslint ? '/* eslint-disable */\n' : '',
     checkers.lacksTypes ? '// @ts-nocheck: the swarm command supplies these imports, and checks the config.\n' : '',
     statement("import { defineConfig } from 'swarmup'"),
-    statement(`import { ${imports.join(', ')} } from 'swarmup/plugins'`),
+    statement(`import { ${imports.sort().join(', ')} } from 'swarmup/plugins'`),
     '\n',
     statement(`export default defineConfig({
   name: ${literal(name)},

@@ -34,7 +34,7 @@ export function warnOfRules(rules: RuleSet): void {
   })
 }
 
-function warningFor({ swarm, allow }: RuleSet, rule: Rule): string | undefined {
+export function warningFor({ swarm, allow }: Pick<RuleSet, 'swarm' | 'allow'>, rule: Rule): string | undefined {
   if (rule.kind !== 'tool') return undefined
   const { text, tool } = rule
   const names = [...swarm.tools.list().map(({ name }) => name), ...UNLISTED]
