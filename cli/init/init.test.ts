@@ -69,7 +69,16 @@ test.for([{}, { semi: false, useTabs: true, printWidth: 60 }])(
   'Prettier with %j leaves the file alone',
   async (style) => {
     const checkers = checkersOf(project({ '.prettierrc': JSON.stringify(style) }))
-    const facts = { name: "it's", model: 'a/b', isPriced: true, allow: [], deny: [], missing: [], checkers, carried: nothingCarried() }
+    const facts = {
+      name: "it's",
+      model: 'a/b',
+      isPriced: true,
+      allow: [],
+      deny: [],
+      missing: [],
+      checkers,
+      carried: nothingCarried(),
+    }
     for (const text of [template(facts), template({ ...facts, overnight: { registries: ['example.com'] } })])
       expect(await format(text, { ...style, parser: 'typescript' })).toBe(text)
   },

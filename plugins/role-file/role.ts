@@ -11,7 +11,7 @@ export interface Role {
 
 /** Reads a subagent file of Claude Code, or plain Markdown. Throws rather than lose a limit that the file may set. */
 export async function parseRole(bytes: Uint8Array): Promise<Role> {
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8'
+  const encoding = { '255,254': 'utf-16le', '254,255': 'utf-16be' }[bytes.subarray(0, 2).join()]
   const whole = new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n')
   if (whole.includes('\0')) throw new Error('It is not text. Save it as UTF-8.')
   const front = await readFrontMatter(whole)

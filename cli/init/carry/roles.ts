@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs'
 import { basename } from 'node:path'
 import { messageOf } from '../../../core/index.js'
 import { memberName, nameKey, slug } from '../../../core/shapes/names.js'
-import { readFrontMatter } from '../../../lib/front-matter/index.js'
+import { parseRole } from '../../../plugins/role-file/role.js'
 import type { Survey } from './index.js'
 import { readSaved } from './saved-file.js'
 
@@ -20,16 +20,12 @@ export async function offerRoles({ dir, carried: { roles }, leave }: Survey): Pr
   for (const file of files.sort()) {
     const roleFile = `${ROLES}/${file}`
     try {
-      const text = readSaved(`${dir}/${roleFile}`)
-      const front = await readFrontMatter(text)
-      if (!front && /^\s*---/.test(text)) throw new Error('Its front matter is never closed.')
-      if (front && !front.fields) throw new Error('Its front matter is not valid YAML.')
-      if (!(front?.body ?? text).trim()) throw new Error('It holds no instructions.')
-      const given = front?.fields?.name
+      const { name: given } = (await parseRole(readSaved(`${dir}/${roleFile}`))).others
       const wanted = slug(typeof given === 'string' ? given : '') || slug(basename(file, '.md')) || 'member'
       const taken = [...TAKEN, ...roles.map(({ name }) => nameKey(name))]
-      let name = memberName.safeParse(wanted).success ? wanted : 'member'
-      for (let count = 2, start = name; taken.includes(name); count++) name = `${start}-${count}`
+      const start = memberName.safeParse(wanted).success ? wanted : 'member'
+      let name = start
+      for (let count = 2; taken.includes(name); count++) name = `${start}-${count}`
       roles.push({ name, roleFile })
     } catch (error) {
       leave(roleFile, messageOf(error))

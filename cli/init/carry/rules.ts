@@ -44,7 +44,10 @@ export async function carryRules({ dir, model, carried, leave }: Survey): Promis
         if (list === 'allow' && isWide(rule)) carried.wide.push(text)
       } catch (error) {
         const shown = hasSecret || typeof given !== 'string' ? `rule ${index + 1}` : given.slice(0, 200)
-        leave(`${SETTINGS}, ${list} ${shown}`, messageOf(error).replace(/^[^]* is not a rule\./, 'It is not a rule here.'))
+        leave(
+          `${SETTINGS}, ${list} ${shown}`,
+          messageOf(error).replace(/^[^]* is not a rule\./, 'It is not a rule here.'),
+        )
       }
     }
   for (const key of Object.keys(permissions ?? {}))
@@ -71,7 +74,10 @@ function respell(rule: string, list: List): string {
 const reasonFrom = (warning: string): string =>
   warning
     .replace(/^The rule .* names no tool of this team, so it matches nothing\./s, 'A team has no such tool.')
-    .replace(/^Rules name the MCP server (".*?"), which the config does not have\./, 'No server $1 is offered from .mcp.json.')
+    .replace(
+      /^Rules name the MCP server (".*?"), which the config does not have\./,
+      'No server $1 is offered from .mcp.json.',
+    )
     .replace(/ takes no pattern, so .*/s, ' takes no pattern here.')
 
 /** A team that is never started, to learn which tools a rule can name. */

@@ -8,20 +8,23 @@ const LAST_COMMA = new RegExp(String.raw`${STRING}|,(?=\s*[\]}])`, 'g')
 
 export const jsonObject = z.record(z.string(), z.unknown())
 
-/** A file's text, however Windows saved it. */
-export function readSaved(path: string): string {
+/** A pipe or a device would never end, so only a small file is read. */
+export function readSaved(path: string): Buffer {
   const stats = statSync(path)
   if (!stats.isFile()) throw new Error('It is not a file.')
   if (stats.size > MAX_BYTES) throw new Error('It is larger than 1 MB.')
-  const bytes = readFileSync(path)
+  return readFileSync(path)
+}
+
+function decode(bytes: Buffer): string {
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)]
   return new TextDecoder(encoding).decode(bytes).replaceAll('\r\n', '\n')
 }
 
-/** JSON, which may have comments and trailing commas. */
+/** JSON as Windows may have saved it, with comments and trailing commas. */
 export function readJson<T>(path: string, schema: z.ZodType<T>): T {
   const blank = (all: string, string?: string): string => string ?? all.replaceAll(/./g, ' ')
-  const text = readSaved(path).replace(COMMENT, blank).replace(LAST_COMMA, blank)
+  const text = decode(readSaved(path)).replace(COMMENT, blank).replace(LAST_COMMA, blank)
   let value: unknown
   try {
     value = JSON.parse(text)

@@ -13,7 +13,7 @@ const remote = z.object({ url: z.string().regex(/^(https?:\/\/|\$\{)/, 'Give an 
 
 export interface Server {
   name: string
-  entry: z.output<typeof local> | z.output<typeof remote>
+  entry: z.output<typeof local> | (z.output<typeof remote> & { type?: 'sse' })
   /** The variables that stand in for what may be a secret. */
   variables: string[]
 }
@@ -34,8 +34,9 @@ export async function offerServers({ dir, carried, leave }: Survey): Promise<voi
 
 async function withoutSecrets(name: string, given: Record<string, unknown>, others: Server[]): Promise<Server> {
   if (given.disabled === true) throw new Error('It is disabled.')
-  if (given.type === 'sse' || given.type === 'ws') throw new Error('Only stdio and Streamable HTTP servers work here.')
-  if (given.oauth || given.headersHelper) throw new Error('Its way of signing in does not work here. Give it `headers`.')
+  if (given.type === 'ws') throw new Error('Only stdio, HTTP and SSE servers work here.')
+  if (given.oauth || given.headersHelper)
+    throw new Error('Its way of signing in does not work here. Give it `headers`.')
   const variables: string[] = []
   const clean = async (label: string, value: string, wanted: string): Promise<string> => {
     if (!(await mayBeSecret(label, value))) return value
@@ -55,7 +56,8 @@ async function withoutSecrets(name: string, given: Record<string, unknown>, othe
     const { url, headers } = shaped(remote, given)
     if (/^[^/]*\/\/[^/]*@/.test(url)) throw new Error('Its URL holds a login. Give that in `headers`.')
     if (!url.includes('${') && !URL.canParse(url)) throw new Error('Its URL is not valid.')
-    return { name, variables, entry: { url: await clean('', url, 'url'), headers: await cleanAll(headers) } }
+    const entry = { url: await clean('', url, 'url'), headers: await cleanAll(headers) }
+    return { name, variables, entry: given.type === 'sse' ? { type: 'sse', ...entry } : entry }
   }
   const { command, args = [], env } = shaped(local, given)
   const words = []

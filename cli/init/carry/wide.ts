@@ -11,7 +11,8 @@ const OPEN_STARTS = [
 
 /** Whether an allow rule covers far more than a team is likely to need. */
 export function isWide(rule: Rule): boolean {
-  if (rule.kind === 'tool') return /^(Bash|Read|Edit|Write|Glob|Grep|WebFetch|mcp__(?!.*__).*|mcp__.*__\*)$/.test(rule.tool)
+  if (rule.kind === 'tool')
+    return /^(Bash|Read|Edit|Write|Glob|Grep|WebFetch|mcp__(?!.*__).*|mcp__.*__\*)$/.test(rule.tool)
   if (rule.kind === 'path')
     return (
       /^(~|\/(home|Users)(\/[^/]+)?)?\/(\*\*?(\/\*)?)?$/.test(rule.glob) ||

@@ -30,7 +30,8 @@ export function carriedPlugins({ rules, servers, serverRules }: Carried): string
   const offer = [`mcpTools({\n  servers: {\n${entries.join('')}  },\n}),`]
   if (countOf(serverRules) > 0) offer.push(rulesCall(serverRules))
   return [
-    countOf(rules) > 0 && `// From ${SETTINGS}. Later changes to that file do not reach here.\n    ${indented(rulesCall(rules), '    ')}`,
+    countOf(rules) > 0 &&
+      `// From ${SETTINGS}. Later changes to that file do not reach here.\n    ${indented(rulesCall(rules), '    ')}`,
     servers.length > 0 &&
       `// From ${SERVERS}. To use them, uncomment all of this block. Servers run outside the sandbox.\n    ${commented(offer.join('\n'))}`,
   ].filter((entry) => entry !== false)
@@ -40,7 +41,9 @@ export function carriedPlugins({ rules, servers, serverRules }: Carried): string
 export function carriedMembers({ roles }: Carried, inWorktrees: boolean): string {
   const more = inWorktrees ? ', worktree: true' : ''
   const lines = roles.map(({ name, roleFile }) => `{ name: ${literal(name)}, roleFile: ${literal(roleFile)}${more} },`)
-  return lines.length > 0 ? `\n    ${commented([`From ${ROLES}. Uncomment those that you want, and give a \`mode\` to any that edits.`, ...lines].join('\n'))}` : ''
+  return lines.length > 0
+    ? `\n    ${commented([`From ${ROLES}. Uncomment those that you want, and give a \`mode\` to any that edits.`, ...lines].join('\n'))}`
+    : ''
 }
 
 /** Paragraphs for the terminal. */
@@ -49,13 +52,15 @@ export function describeCarried({ rules, wide, servers, serverRules, roles, left
     lines.length > 0 ? [`${title}\n\n${lines.map((line) => `- ${line.replaceAll('\n', '\\n')}`).join('\n')}`] : []
   const counts = LISTS.map((name) => `${rules[name].length} ${name}`).join(', ')
   const offeredServer = ({ name, variables }: Server): string =>
-    `the server ${name}${variables.length > 0 ? `. What may be a secret was not copied: set ${variables.join(', ')} in .env, each to the whole value in ${SERVERS}` : ''}`
+    `the server ${name}${variables.length > 0 ? `. What may be a secret was not copied: set ${variables.join(', ')} in .env, with the whole text that ${SERVERS} has in that place` : ''}`
   return [
     ...(countOf(rules) > 0 ? [`Carried over the rules of ${SETTINGS}: ${counts}.`] : []),
     ...section('These allow rules are very wide, and nobody may be watching a team. Narrow or delete them:', wide),
     ...section('Offered in the config, commented out:', [
       ...servers.map(offeredServer),
-      ...LISTS.flatMap((name) => (serverRules[name].length > 0 ? `with the servers, ${name} ${serverRules[name].join(', ')}` : [])),
+      ...LISTS.flatMap((name) =>
+        serverRules[name].length > 0 ? `with the servers, ${name} ${serverRules[name].join(', ')}` : [],
+      ),
       ...roles.map(({ name, roleFile }) => `the member ${name}, from ${roleFile}`),
     ]),
     ...section('Not carried over:', left),
