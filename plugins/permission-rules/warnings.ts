@@ -1,8 +1,9 @@
 import { closest, distance } from 'fastest-levenshtein'
 import { mcpServers } from '../../lib/services/mcp-servers.js'
-import { ruleWarnings } from '../../lib/services/rule-warnings.js'
+import { ruleTrial, ruleWarnings } from '../../lib/services/rule-warnings.js'
 import type { RuleSet } from './match.js'
-import type { Rule } from './rule.js'
+import { parseRules, type Rule } from './rule.js'
+import { isWide } from './wide.js'
 import { fits } from './wildcard.js'
 
 /** Names that a rule may have although no tool is listed under them. */
@@ -28,13 +29,17 @@ export function warnOfRules(rules: RuleSet): void {
     ...new Set([...rules.deny, ...rules.ask, ...rules.allow].flatMap((rule) => warningFor(rules, rule) ?? [])),
   ]
   swarm.provide(ruleWarnings, warnings)
+  swarm.provide(ruleTrial, (list, text) => {
+    const tried = { ...rules, ...parseRules('permissionRules', { [list]: [text] }) }
+    return { warning: tried[list].map((rule) => warningFor(tried, rule))[0], isWide: tried.allow.some(isWide) }
+  })
   // Last, since a plugin may add tools in its own tap.
   swarm.hooks.onStart.tap({ name: 'permission-rules', order: 'post' }, () => {
     for (const text of warnings()) swarm.emit({ type: 'notice', level: 'warning', text })
   })
 }
 
-export function warningFor({ swarm, allow }: Pick<RuleSet, 'swarm' | 'allow'>, rule: Rule): string | undefined {
+function warningFor({ swarm, allow }: RuleSet, rule: Rule): string | undefined {
   if (rule.kind !== 'tool') return undefined
   const { text, tool } = rule
   const names = [...swarm.tools.list().map(({ name }) => name), ...UNLISTED]

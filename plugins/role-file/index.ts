@@ -8,7 +8,7 @@ import {
   type Plugin,
   type Swarm,
 } from '../../core/index.js'
-import { parseRole, type Role } from './role.js'
+import { parseRole, type Role } from '../../lib/front-matter/role.js'
 
 const NAME = 'role-file'
 /** These only describe the role. */

@@ -127,3 +127,9 @@ test.for(Object.keys(FILES))('a broken %s is named and not quoted, and the other
   expect(left.join()).not.toContain('hush')
   expect([...rules.deny, ...servers, ...roles]).toHaveLength(2)
 })
+
+test('a server that a team would refuse is listed', async () => {
+  const carried = await carriedFrom(servers({ a__b: { command: 'a' }, b: {}, c: { command: 'c' } }))
+  expect(carried.servers.map(({ name }) => name)).toEqual(['c'])
+  expect(carried.left).toEqual([expect.stringContaining('a__b: Name a server'), expect.stringContaining('b: command')])
+})

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs'
 import { basename } from 'node:path'
 import { messageOf } from '../../../core/index.js'
 import { memberName, nameKey, slug } from '../../../core/shapes/names.js'
-import { parseRole } from '../../../plugins/role-file/role.js'
+import { parseRole } from '../../../lib/front-matter/role.js'
 import type { Survey } from './index.js'
 import { readSaved } from './saved-file.js'
 

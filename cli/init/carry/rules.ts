@@ -1,14 +1,11 @@
 import assert from 'node:assert'
 import * as z from 'zod'
-import { messageOf, type Swarm } from '../../../core/index.js'
-import { createTeam } from '../../../index.js'
+import { messageOf } from '../../../core/index.js'
 import { findSecrets } from '../../../lib/secrets/index.js'
-import { mcpTools } from '../../../plugins/index.js'
-import { parseRules } from '../../../plugins/permission-rules/rule.js'
-import { warningFor } from '../../../plugins/permission-rules/warnings.js'
-import type { Carried, Survey } from './index.js'
+import { ruleTrial } from '../../../lib/services/rule-warnings.js'
+import type { Survey } from './index.js'
 import { jsonObject, readJson } from './saved-file.js'
-import { isWide } from './wide.js'
+import { trialTeam } from './trial-team.js'
 
 export const SETTINGS = '.claude/settings.json'
 export const LISTS = ['allow', 'ask', 'deny'] as const
@@ -24,9 +21,12 @@ const settings = z.object({
 export const noRules = (): Rules => ({ allow: [], ask: [], deny: [] })
 
 /** Adds the rules of Claude Code's settings. It needs the servers to have been found. */
-export async function carryRules({ dir, model, carried, leave }: Survey): Promise<void> {
+export async function carryRules(survey: Survey): Promise<void> {
+  const { dir, carried, leave } = survey
   const { permissions, hooks } = readJson(`${dir}/${SETTINGS}`, settings)
-  const swarm = await trialTeam(dir, model, carried.servers)
+  const serverNames = carried.servers.map(({ name }) => name)
+  const tryRule = (await trialTeam(survey, serverNames)).use(ruleTrial)
+  assert(tryRule)
   for (const list of LISTS)
     for (const [index, given] of (permissions?.[list] ?? []).entries()) {
       const hasSecret = (await findSecrets(typeof given === 'string' ? given : JSON.stringify(given))).length > 0
@@ -34,14 +34,12 @@ export async function carryRules({ dir, model, carried, leave }: Survey): Promis
         if (typeof given !== 'string') throw new Error('A rule is a string.')
         if (hasSecret && list === 'allow') throw new Error('It holds a credential.')
         const text = respell(given.trim(), list)
-        const [rule] = parseRules('init', { [list]: [text] })[list]
-        if (!rule) continue
-        const warning = warningFor({ swarm, allow: [] }, rule)
+        const { warning, isWide } = tryRule(list, text)
         if (warning) throw new Error(reasonFrom(warning))
         const into = text.startsWith('mcp__') ? carried.serverRules : carried.rules
         if (into[list].includes(text)) continue
         into[list].push(text)
-        if (list === 'allow' && isWide(rule)) carried.wide.push(text)
+        if (isWide) carried.wide.push(text)
       } catch (error) {
         const shown = hasSecret || typeof given !== 'string' ? `rule ${index + 1}` : given.slice(0, 200)
         leave(
@@ -79,14 +77,3 @@ const reasonFrom = (warning: string): string =>
       'No server $1 is offered from .mcp.json.',
     )
     .replace(/ takes no pattern, so .*/s, ' takes no pattern here.')
-
-/** A team that is never started, to learn which tools a rule can name. */
-async function trialTeam(cwd: string, model: string, offered: Carried['servers']): Promise<Swarm> {
-  const servers = Object.fromEntries(offered.map(({ name }) => [name, { command: 'unused' }]))
-  let seen: Swarm | undefined
-  const probe = { name: 'init', apply: (swarm: Swarm) => void (seen = swarm) }
-  // It resolves once every plugin has been applied.
-  await createTeam({ model, plugins: [mcpTools({ servers }), probe] }, { cwd }).commands.all()
-  assert(seen)
-  return seen
-}

@@ -1,9 +1,9 @@
 import * as z from 'zod'
 import { messageOf } from '../../../core/index.js'
 import { findSecrets } from '../../../lib/secrets/index.js'
-import { schema } from '../../../plugins/tools-mcp/options.js'
 import type { Survey } from './index.js'
 import { jsonObject, readJson, shaped } from './saved-file.js'
+import { trialTeam } from './trial-team.js'
 
 export const SERVERS = '.mcp.json'
 
@@ -18,17 +18,18 @@ export interface Server {
   variables: string[]
 }
 
-export async function offerServers({ dir, carried, leave }: Survey): Promise<void> {
+export async function offerServers(survey: Survey): Promise<void> {
+  const { dir, carried, leave } = survey
   const { mcpServers } = readJson(`${dir}/${SERVERS}`, z.object({ mcpServers: jsonObject }))
   for (const [given, entry] of Object.entries(mcpServers))
     try {
       // Claude Code spells a name so in its tools' names, and so its rules do.
       const name = given.replaceAll(/[^\w-]/g, '_')
-      shaped(schema, { servers: { [name]: { command: 'unused' } } })
+      await trialTeam(survey, [name])
       if (carried.servers.some((server) => server.name === name)) throw new Error(`Another server is named ${name}.`)
       carried.servers.push(await withoutSecrets(name, shaped(jsonObject, entry), carried.servers))
     } catch (error) {
-      leave(`${SERVERS}, ${given}`, messageOf(error))
+      leave(`${SERVERS}, ${given}`, messageOf(error).replace(/^.*\n +- servers\S*: /, ''))
     }
 }
 

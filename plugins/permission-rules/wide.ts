@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import type { Rule } from '../../../plugins/permission-rules/rule.js'
+import type { Rule } from './rule.js'
 
 /** Starts of commands that, with any words after them, run any code, reach any host or delete any file. */
 const OPEN_STARTS = [

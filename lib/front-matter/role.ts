@@ -1,4 +1,4 @@
-import { looseFields, readFrontMatter } from '../../lib/front-matter/index.js'
+import { looseFields, readFrontMatter } from './index.js'
 
 export interface Role {
   text: string
