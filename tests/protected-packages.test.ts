@@ -77,3 +77,25 @@ test('in the sandbox a script can not change them either, and is told why', asyn
     expect(fs.readFileSync(project.path(file), 'utf8')).toBe(files[file])
   expect(stdout).toContain('config or policy loads packages from it')
 })
+
+test('in the sandbox, npm ci runs in a worktree', async (context) => {
+  needs(context, 'bwrap', 'socat', 'rg', 'git', 'npm')
+  const manifest = { name: 'app', dependencies: { own: 'file:packages/own' } }
+  const packages = { '': manifest, 'node_modules/own': { resolved: 'packages/own', link: true }, 'packages/own': {} }
+  const project = await createProject({
+    files: {
+      ...files,
+      'package.json': JSON.stringify(manifest),
+      'package-lock.json': JSON.stringify({ lockfileVersion: 3, packages }),
+    },
+    mode: 'acceptEdits',
+    members: [{ name: 'coder', isolation: 'worktree' }],
+    plugins: ['p.sandbox()', "p.permissionRules({ allow: ['Bash'] })"],
+    scripts: {
+      lead: [call('SendMessage', { to: 'coder', summary: 'Install', message: 'Install' })],
+      coder: [call('Bash', { command: 'npm ci --offline --no-audit && echo "installed:$(ls node_modules)"' })],
+    },
+  })
+
+  expect((await project.swarm('up', 'Go', '--json')).stdout).toContain('installed:own')
+})
