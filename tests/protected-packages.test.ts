@@ -89,13 +89,16 @@ test('in the sandbox, npm ci runs in a worktree', async (context) => {
       'package-lock.json': JSON.stringify({ lockfileVersion: 3, packages }),
     },
     mode: 'acceptEdits',
-    members: [{ name: 'coder', isolation: 'worktree' }],
-    plugins: ['p.sandbox()', "p.permissionRules({ allow: ['Bash'] })"],
+    members: [{ name: 'coder', worktree: true, prompt: 'Install' }],
+    plugins: ['p.worktrees()', 'p.sandbox()', "p.permissionRules({ allow: ['Bash'] })"],
     scripts: {
-      lead: [call('SendMessage', { to: 'coder', summary: 'Install', message: 'Install' })],
       coder: [call('Bash', { command: 'npm ci --offline --no-audit && echo "installed:$(ls node_modules)"' })],
     },
   })
 
-  expect((await project.swarm('up', 'Go', '--json')).stdout).toContain('installed:own')
+  project.commit()
+
+  await project.up('Go')
+
+  expect(project.model.results('coder')[0]).toContain('installed:own')
 })

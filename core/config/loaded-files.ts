@@ -41,23 +41,26 @@ export function loadedFiles(scripts: string[], resolver: Resolver): string[] {
     }
   }
 
-  function addDependency(specifier: string, from: string): void {
+  function addDependency(specifier: string, from: string, listsFiles = true): void {
     const places = placesOf(specifier, from)
     const folder = places.at(-1)
     if (!folder) return
     const real = realpathSync(folder)
     // A project that is linked into its own node_modules is not all config.
     if (first.startsWith(`${real}/`) && !INSTALLED_PACKAGE.test(real)) return
-    addPackage(real)
+    // Our own version stands for our files, and for those of our many dependencies.
+    addPackage(real, listsFiles && basename(folder) !== 'swarmup')
     for (const place of places) found.add(`${place}/`)
   }
 
-  function addPackage(folder: string): void {
-    if (found.has(`${folder}/`)) return
+  function addPackage(folder: string, listsFiles = true): void {
+    if (listsFiles ? scanned.has(folder) : found.has(`${folder}/`)) return
+    if (listsFiles) scanned.add(folder)
     const manifest = join(folder, 'package.json')
-    found.add(`${folder}/`).add(manifest)
-    for (const name of dependenciesIn(manifest)) addDependency(name, manifest)
-    for (const file of filesIfFew(folder)) {
+    found.add(`${folder}/`)
+    if (listsFiles || basename(folder) === 'swarmup') found.add(manifest)
+    for (const name of dependenciesIn(manifest)) addDependency(name, manifest, listsFiles)
+    for (const file of listsFiles ? filesIfFew(folder) : []) {
       found.add(file)
       for (const name of importsOf(file).filter(isPackage)) addDependency(name, file)
     }
