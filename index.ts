@@ -1,6 +1,7 @@
 import type { Team, TeamConfig, TeamOptions } from './core/index.js'
 import * as core from './core/index.js'
 import { buildTeam, loadPolicies } from './core/internal.js'
+import { auditStamp } from './plugins/audit-stamp/index.js'
 import { addCheck } from './plugins/final-check/index.js'
 import * as published from './plugins/index.js'
 import { standardPrompts } from './plugins/prompts/index.js'
@@ -22,6 +23,6 @@ export function createTeam(config: TeamConfig, options: TeamOptions = {}): Team 
   const policies = virtual
     ? []
     : loadPolicies({ SWARM_POLICY: system.env.SWARM_POLICY || process.env.SWARM_POLICY }, modules)
-  const plugins = { basePlugins: [standardPrompts(), roleFiles()], standardPlugins: standardPlugins() }
+  const plugins = { basePlugins: [auditStamp(), standardPrompts(), roleFiles()], standardPlugins: standardPlugins() }
   return buildTeam(config, { system, virtual, policies, ...plugins, addCheck, keepRun }, options)
 }

@@ -23,7 +23,7 @@ const DATES = [
 type Day = [year: number, month: number, day: number]
 
 /** The moment that a value of `--since` names, in milliseconds since 1970. */
-export function parseSince(given: string, now = new Date()): number {
+export function parseSince(given: string, now = new Date(), flag = '--since'): number {
   const text = given
     .toLowerCase()
     .replace(/[\s,]+/g, ' ')
@@ -33,8 +33,8 @@ export function parseSince(given: string, now = new Date()): number {
   if (past !== undefined) return past
   throw new UsageError(
     readings.length > 0
-      ? `--since "${given}" is in the future. It is now ${now.toString()}.`
-      : `--since can't read "${given.slice(0, MAX_CHARS)}". Give a length (45m, 2h, 1d), a time (22:30, 10pm) or a date (yesterday, 2026-03-14, "2026-03-14 22:30").`,
+      ? `${flag} "${given}" is in the future. It is now ${now.toString()}.`
+      : `${flag} can't read "${given.slice(0, MAX_CHARS)}". Give a length (45m, 2h, 1d), a time (22:30, 10pm) or a date (yesterday, 2026-03-14, "2026-03-14 22:30").`,
   )
 }
 

@@ -14,7 +14,7 @@ const HEADLINES: Record<Result['status'], string> = {
 }
 
 /** What a person reads when the run ends. */
-export function summary({ status, reason, text, usage, members, denied }: Result): string {
+export function summary({ status, reason, text, usage, members, denied, auditHash }: Result): string {
   const rows = [...members, { name: '(removed)', usage: remainder({ usage, members }) }]
   const active = rows.filter((member) => member.usage.steps > 0)
   const refusals = denied.map(({ member, description, rules, reason: why }) => {
@@ -31,6 +31,7 @@ export function summary({ status, reason, text, usage, members, denied }: Result
         ['total', ...usageCells(usage)],
       ]),
     refusals.length > 0 && `Refused, since nobody could be asked:\n${[...new Set(refusals)].join('\n')}`,
+    auditHash && `The audit log's last hash: ${auditHash}`,
     [HEADLINES[status], reason && status !== 'needs_approval' && indent(reason)].filter(Boolean).join('\n'),
   ]
   return `\n${parts.filter(Boolean).join('\n\n')}`

@@ -58,7 +58,15 @@ export const steeringVerbs = [
   defineVerb({
     name: 'audit',
     description: 'List every decision, and who made it',
-    options: { json },
+    options: {
+      member: text("Only this member's entries"),
+      decision: { ...text('Only entries of this sort'), choices: ['allow', 'deny', 'answer', 'mode', 'grant', 'revocation'] },
+      since: text('Start at a length ago (2h), a time (22:30) or a date (yesterday, 2026-03-14)'),
+      until: text('End before such a moment'),
+      verify: flag('Check the chain of hashes, and exit 1 if it is broken'),
+      expect: text('With --verify: the last hash, from a result or a report'),
+      json,
+    },
     run: lazy(async () => (await import('./audit.js')).audit),
   }),
   defineVerb({

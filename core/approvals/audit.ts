@@ -29,7 +29,7 @@ export function auditNote(
   { note, by, description, input = {} }: AuditNote,
   about: Partial<PermissionRequest> = {},
 ): void {
-  const { id = newRequestId(), workerId = '', workerName = '', toolUseId = '', mode = 'default', answer } = about
+  const { id = newRequestId(), workerId = '', workerName = '', toolUseId = '', mode = 'default' } = about
   const { cwd = '', roots = { read: [], write: [] } } = about
   const now = Date.now()
   write(host, {
@@ -52,7 +52,7 @@ export function auditNote(
     mode,
     cwd,
     roots,
-    answer,
+    answer: note === 'answer' ? about.answer : undefined,
     behavior: 'ask',
     decidedBy: by,
     decidedAt: now,

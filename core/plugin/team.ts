@@ -71,7 +71,10 @@ export interface StoredTeam {
   /** The run that `status` tells of, as far as it has come. Absent if none has begun. */
   lastRun(): (Pick<Result, 'text' | 'reason' | 'denied'> & { startedAt: number }) | undefined
   pending(): PermissionRequest[]
+  /** Decisions on calls, and entries with a `note`, which are none. */
   audit(): Iterable<AuditEntry>
+  /** The hash of the audit log's last entry. */
+  auditHash(): string | undefined
   history(member: string, query?: HistoryQuery): HistoryPage
   /** What a plugin put in `swarm.store`. */
   read<T>(name: string, schema: z.ZodType<T>, dir?: string): Iterable<T>

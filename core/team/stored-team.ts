@@ -5,6 +5,7 @@ import { auditEntry } from '../shapes/request.js'
 import { LEAD, nameKey } from '../shapes/names.js'
 import { SwarmError } from '../errors.js'
 import { resolvePath } from '../paths.js'
+import { lastLink } from '../store/chain.js'
 import { createDisk } from '../store/disk.js'
 import { lockTeam, runningHost } from '../store/host-lock.js'
 import {
@@ -80,6 +81,7 @@ export function storedTeam(system: System, name: string, paths: TeamPaths): Stor
     },
     pending: () => readPending(fs, paths),
     audit: () => readLog(fs, auditPath(paths), auditEntry),
+    auditHash: () => lastLink(fs, auditPath(paths))?.hash,
     history(member, query) {
       const names = readTeamFile(fs, paths)?.members.map((record) => record.name) ?? []
       const isFormer = /^[^/.]+$/.test(member) && fs.existsSync(transcriptPath(paths, member))

@@ -62,6 +62,8 @@ export const runFacts = runSummary.extend({
   answer: z.string(),
   /** The command of `--check`, if it passed. */
   check: z.string().optional(),
+  /** The hash of the audit log's last entry. */
+  auditHash: z.string().optional(),
   tasks: z.array(task),
   /** Oldest first, with a task or without. */
   landings: z.array(landing),

@@ -17,9 +17,11 @@ export async function searchAudit(swarm: Swarm, filter: string, signal: AbortSig
   const words = filter.toLowerCase().split(/\s+/)
   const rows: AuditPage['rows'] = []
   let [read, matches] = [0, 0]
-  for (const { decidedAt, behavior, workerName, toolName, description, decidedBy, reason = '' } of team.audit()) {
+  for (const entry of team.audit()) {
+    const { decidedAt, note, workerName, toolName, description, decidedBy, reason = '' } = entry
+    const behavior = note ?? entry.behavior
     if (++read % ENTRIES_A_TURN === 0) await setImmediate(undefined, { signal })
-    const call = `${toolName}: ${description}`
+    const call = note ? description : `${toolName}: ${description}`
     const text = [behavior, workerName, call, decidedBy, reason].join(' ').toLowerCase()
     if (!words.every((word) => text.includes(word))) continue
     rows.push({

@@ -11,7 +11,7 @@ export async function always(
   if (!kept) throw new SwarmError('USAGE', 'This team has no permissionRules plugin, so it keeps no "always" rules.')
   if (args.revoke !== undefined) {
     requireUser('policy always --revoke')
-    kept.revoke(args.revoke, userName())
+    await kept.revoke(args.revoke, userName())
     return print(oneLine(`Took back ${args.revoke}.`))
   }
   const rules = kept.list()

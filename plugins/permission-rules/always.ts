@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { SwarmError, type MemberSpec, type Mode, type Service, type Swarm } from '../../core/index.js'
 import { containment } from '../../lib/services/containment.js'
+import { revocationRecorder } from './revocations.js'
 import { parseRule, parseRules, type Rule } from './rule.js'
 
 const entry = z.object({
@@ -30,7 +31,8 @@ export interface AlwaysRule {
 /** The rules that people added with their answers. */
 export interface AlwaysRules {
   list(): AlwaysRule[]
-  revoke(rule: string, by: string): void
+  /** The rule ends at once. Resolves when that is in the audit log too. */
+  revoke(rule: string, by: string): Promise<void>
 }
 
 export const alwaysRules: Service<AlwaysRules> = { name: 'permission-rules/always' }
@@ -43,6 +45,7 @@ export function keepAlwaysRules(swarm: Swarm): AlwaysRules {
   // A release that knows only `always` would read an expiring rule as permanent, and fail on a written one.
   const exact = swarm.store('always', entry, swarm.paths.permissions)
   const others = swarm.store('grants', entry, swarm.paths.permissions)
+  const record = revocationRecorder(swarm)
   function list(): AlwaysRule[] {
     const kept = new Map<string, AlwaysRule>()
     for (const log of [exact, others]) {
@@ -69,7 +72,12 @@ export function keepAlwaysRules(swarm: Swarm): AlwaysRules {
     const at = Date.now()
     const terms = { by, at, ...(forMs && { until: at + forMs }), ...(written && { written: true }) }
     const grants = (written ?? event.request.rules ?? []).map((rule) => ({ rule, ...terms }))
-    for (const grant of grants) (written || forMs ? others : exact).append(grant)
+    for (const grant of grants) {
+      const { rule, until } = grant
+      const description = until ? `${rule}, until ${new Date(until).toISOString()}` : rule
+      swarm.auditLog.note({ note: 'grant', by, description, input: { rule, until } }, event.request)
+      ;(written || forMs ? others : exact).append(grant)
+    }
     await tellMembers(swarm, grants)
   })
   return {
@@ -78,6 +86,10 @@ export function keepAlwaysRules(swarm: Swarm): AlwaysRules {
       if (!list().some((kept) => kept.rule === rule))
         throw new SwarmError('UNKNOWN_RULE', `${rule} is not an "always" rule. \`swarm policy always\` lists them.`)
       for (const log of [exact, others]) log.append({ rule, by, at: Date.now(), revoked: true })
+      const recorded = record({ rule, by })
+      // A caller that does not wait must not be ended by a rejection.
+      recorded.catch(() => {})
+      return recorded
     },
   }
 }

@@ -33,6 +33,7 @@ export function factsOf(
     activeAt: Math.max(startedAt, ...status.members.map(({ name }) => team.history(name).entries.at(-1)?.at ?? 0)),
     answer: text,
     check: status.status === 'done' ? passed.get(undefined)?.[0] : undefined,
+    auditHash: team.auditHash(),
     tasks: withLandings(tasks, landings),
     landings,
     refused: refusalsOf(team, denied, startedAt),

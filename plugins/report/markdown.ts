@@ -79,6 +79,7 @@ function outcome(report: Report): string {
     unmerged && `${awaiting(unmerged)}, on ${code(unmerged.branch)}.`,
     unlanded.length > 0 && `${count(unlanded.length, 'member')} with work that has not landed.`,
     `Run ${run} of team ${inline(team)}: ${span}, from ${timeOf(startedAt)}.${report.running ? ' The team is running.' : ''}`,
+    report.auditHash && `The audit log's last hash: ${code(report.auditHash)}`,
     ...warnings.map((warning) => `Warning: ${inline(warning)}`),
   ]
   return paragraphs(
