@@ -1,6 +1,6 @@
 import fs from 'node:fs'
-import { nameKey, type AuditEntry } from '../../core/index.js'
-import { auditPath } from '../../core/internal.js'
+import type { AuditEntry } from '../../core/index.js'
+import { auditPath, nameKey } from '../../core/internal.js'
 import { count } from '../../lib/report/outcome.js'
 import { oneLine } from '../../lib/table/index.js'
 import { findTeam } from '../../system/find-team.js'
