@@ -14,7 +14,10 @@ export async function stampAudit(swarm: Swarm): Promise<void> {
 
 /** It holds no path, so that two checkouts agree, and nothing of a `.env`, whose values could be guessed from it. */
 function policyDigest({ system, options, config }: Swarm): string {
-  const files = readConfigFiles(system.fs, options.configFiles.filter((path) => !/^\.env($|\.)/.test(basename(path))))
+  const files = readConfigFiles(
+    system.fs,
+    options.configFiles.filter((path) => !/^\.env($|\.)/.test(basename(path))),
+  )
   const contents = files.flatMap(({ hash }) => hash ?? []).toSorted()
   const plugins = config.plugins.map(({ name }) => name)
   return createHash('sha256').update(JSON.stringify({ contents, plugins })).digest('hex')

@@ -25,7 +25,9 @@ test('modes, grants and revocations join one chain, which is filtered, reported 
   expect([...new Set(entries.map(({ run, policy }) => `${run} ${policy}`))]).toEqual([
     expect.stringMatching(/^1 [\da-f]{64}$/),
   ])
-  expect(await project.json('audit', '--member', 'Coder', '--since', '1h')).toMatchObject([{ input: { to: 'readOnly' } }])
+  expect(await project.json('audit', '--member', 'Coder', '--since', '1h')).toMatchObject([
+    { input: { to: 'readOnly' } },
+  ])
   expect(await project.json('audit', '--decision', 'allow')).toHaveLength(2)
   expect(await project.json('audit', '--until', '1h')).toEqual([])
   const { auditHash } = await project.json('report')

@@ -44,7 +44,7 @@ test('requests are all listed while the lead is in a long call, and each is answ
 
   await until(() => project.exists('bob') && project.exists('cy') && project.model.told('ann').includes('not today'))
   expect(project.exists('ann')).toBe(false)
-  expect((await project.json('audit')).map(({ id, decidedBy }) => [id, decidedBy])).toEqual(
+  expect((await project.json('audit')).filter(({ note }) => !note).map(({ id, decidedBy }) => [id, decidedBy])).toEqual(
     [cy, ann, bob].map(({ id }) => [id, userInfo().username]),
   )
 })

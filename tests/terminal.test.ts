@@ -76,7 +76,7 @@ test('one answer settles one request, and the loser of a race is told who won', 
 
   screen.type('\x12a\r')
   await until(() => project.exists(third.workerName))
-  expect((await project.json('audit')).at(-1).answer).toMatchObject({ always: true })
+  expect((await project.json('audit', '--decision', 'allow')).at(-1).answer).toMatchObject({ always: true })
   expect([first, second].map(({ workerName }) => project.exists(workerName))).toEqual([false, false])
 })
 

@@ -35,7 +35,8 @@ function describe({ fault, chained, unchained, lastHash, afterExpected, torn }: 
   if (fault) return `${fault.message}\nThe log is ${oneLine(path)}.`
   return [
     lastHash ? `The chain is whole, up to entry ${chained}. Last hash: ${lastHash}` : 'No entry is chained yet.',
-    afterExpected && `The expected hash is that of entry ${chained - afterExpected}, and does not vouch for later ones.`,
+    afterExpected &&
+      `The expected hash is that of entry ${chained - afterExpected}, and does not vouch for later ones.`,
     unchained && `${count(unchained, 'line')} from before the chain can not be verified.`,
     torn && 'The last line is torn, as a kill leaves it. The next host drops it.',
   ]

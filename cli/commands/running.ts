@@ -60,7 +60,10 @@ export const steeringVerbs = [
     description: 'List every decision, and who made it',
     options: {
       member: text("Only this member's entries"),
-      decision: { ...text('Only entries of this sort'), choices: ['allow', 'deny', 'answer', 'mode', 'grant', 'revocation'] },
+      decision: {
+        ...text('Only entries of this sort'),
+        choices: ['allow', 'deny', 'answer', 'mode', 'grant', 'revocation'],
+      },
       since: text('Start at a length ago (2h), a time (22:30) or a date (yesterday, 2026-03-14)'),
       until: text('End before such a moment'),
       verify: flag('Check the chain of hashes, and exit 1 if it is broken'),

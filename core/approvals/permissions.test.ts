@@ -128,8 +128,9 @@ test('a stopped member’s request is withdrawn, and a stricter mode settles one
   await run
 
   expect(team.ran).toEqual([])
-  expect(auditOf(team).map(({ workerName, behavior }) => [workerName, behavior])).toEqual([
+  expect(auditOf(team).map(({ workerName, note, behavior }) => [workerName, note ?? behavior])).toEqual([
     ['ann', 'deny'],
+    ['bob', 'mode'],
     ['bob', 'deny'],
   ])
   expect(team.fs.readdirSync('/swarm/teams/test/permissions/pending')).toEqual([])

@@ -8,7 +8,15 @@ const BATCH_BYTES = 1024 * 1024
  * Posts the audit log's lines as they are stored, so that the receiver can check the chain.
  * It keeps its place: what an outage or a kill held back goes later. A line may arrive twice, with the same `hash`.
  */
-export const shipAudit = ({ url, token, everyMs = 2000 }: { url: string; token: string; everyMs?: number }): Plugin => ({
+export const shipAudit = ({
+  url,
+  token,
+  everyMs = 2000,
+}: {
+  url: string
+  token: string
+  everyMs?: number
+}): Plugin => ({
   name: 'ship-audit',
   apply(swarm) {
     const { fs } = swarm.system

@@ -25,7 +25,9 @@ const WITNESS = `{ name: 'witness', apply(swarm) {
 } }`
 
 const auditOf = async (stage: Stage, member: string): Promise<AuditEntry[]> =>
-  (JSON.parse(await stage.swarm('audit', '--json')) as AuditEntry[]).filter(({ workerName }) => workerName === member)
+  (JSON.parse(await stage.swarm('audit', '--json')) as AuditEntry[]).filter(
+    ({ workerName, note }) => workerName === member && !note,
+  )
 
 export async function hooks(stage: Stage): Promise<void> {
   await stage.configure({
