@@ -37,3 +37,8 @@ test("a base's denial and cap hold when the local config lists the same plugins"
   expect((await team.check('Bash', { command: 'make' })).behavior).toBe('allow')
   expect(team.config.plugins.filter(({ name }) => name === 'budget')).toHaveLength(2)
 })
+
+test.each(['sandbox', 'worktrees'])('%s in both configs is refused', async (use) => {
+  const config = mergeConfig({ plugins: made({ use }) }, { plugins: made({ use }) })
+  await expect(async () => testTeam(config)).rejects.toThrow(`${use}() is listed twice`)
+})

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { LEAD, options, parseOptions, type Plugin } from '../../core/index.js'
+import { LEAD, options, parseOptions, SwarmError, type Plugin } from '../../core/index.js'
 import { landedFolder, landedResult, testingFolder } from '../../lib/services/landed.js'
 import { instructions } from './briefing.js'
 import { Gate } from './gate.js'
@@ -24,6 +24,9 @@ const schema = options({
 export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
   name: NAME,
   apply(swarm) {
+    // Two would each land the same work.
+    if (swarm.use(landedResult))
+      throw new SwarmError('CONFIG', 'worktrees() is listed twice. Keep one, with all your `setup`.')
     const { setup } = parseOptions('worktrees', schema, given)
     const places = placesOf(swarm.system.fs, swarm.name, swarm.paths)
     const gate = new Gate(swarm)
