@@ -18,6 +18,7 @@ const WITHOUT_OPTIONS = [
   'control',
   'inProcessBackend',
   'iterm2Backend',
+  'maskSecrets',
   'plans',
   'teamTools',
   'tmuxBackend',
