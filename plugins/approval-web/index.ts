@@ -11,6 +11,7 @@ const schema = options({
 /** Serves the queue, the roster, the tasks and the audit log on loopback, behind the link that it prints. */
 export const approvalWeb = (given: z.input<typeof schema> = {}): Plugin => ({
   name: NAME,
+  answersVia: 'web',
   apply(swarm) {
     const { port } = parseOptions('approvalWeb', schema, given)
     if (swarm.options.virtual) return
