@@ -69,16 +69,11 @@ test("a layer reaches a detached host's pane, and a broken one stops all but `sw
 
   project.write('../policy.ts', 'export default {}')
   expect((await project.swarm('down')).exitCode).toBe(0)
-  for (const verb of [
-    ['up', 'Go'],
-    ['up', '--detach'],
-    ['doctor'],
-    ['mcp'],
-    ['node'],
-    ['policy', 'check', 'Read', 'a'],
-  ])
+  for (const verb of [['up', 'Go'], ['up', '--detach'], ['doctor'], ['node'], ['policy', 'check', 'Read', 'a']])
     expect(await project.swarm(...verb), verb.join(' ')).toMatchObject({
       exitCode: 2,
       all: expect.stringContaining('policy.ts is not valid'),
     })
+  const served = await project.start(['mcp'], { stdin: 'pipe' })
+  expect([served.exitCode, served.stderr]).toEqual([2, expect.stringMatching(/^[^\n]*policy.ts is not valid[^\n]*$/)])
 })

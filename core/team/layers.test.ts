@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import type { Plugin, PluginOption } from '../../index.js'
-import { budget, permissionRules, sandbox } from '../../plugins/index.js'
+import { budget, inProcessBackend, modelAgent, permissionRules, sandbox, workspaceTools } from '../../plugins/index.js'
 import { call, say, testTeam, type TestTeamOptions } from '../../testing/index.js'
 
 const under = (plugins: PluginOption[], options: TestTeamOptions = {}) => testTeam({ ...options, policy: { plugins } })
@@ -126,4 +126,21 @@ test("a config can't open a layer's sandbox, and keeps its autoAllow", async () 
   await team.run('Go')
   expect(behaviors).toEqual(['allow', 'deny'])
   expect(JSON.stringify(team.events)).toContain("sandbox's except (team-lead), allowDomains (example.org).")
+})
+
+test("a layer's rules can shut its sandbox, whatever the config lists", async () => {
+  const team = await under([sandbox(), permissionRules({ deny: ['Unsandboxed', 'Network'] })], {
+    mode: 'bypassPermissions',
+  })
+
+  expect((await team.check('Bash', { command: 'make', unsandboxed: true })).behavior).toBe('deny')
+  expect((await team.check('Bash', { command: 'make' })).behavior).toBe('allow')
+})
+
+test('a layer holds with `standardPlugins: false`, and allows nothing there', async () => {
+  const plugins = [inProcessBackend(), modelAgent(), workspaceTools()]
+  const team = await under([permissionRules({ deny: ['Bash(touch a)'] })], { standardPlugins: false, plugins })
+
+  expect((await team.check('Bash', { command: 'touch a' })).behavior).toBe('deny')
+  expect(await team.check('Read', { file_path: 'a' })).toMatchObject({ behavior: 'ask', decidedBy: 'default' })
 })

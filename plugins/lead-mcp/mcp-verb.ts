@@ -1,6 +1,6 @@
 import { constants } from 'node:os'
 import { Writable } from 'node:stream'
-import { messageOf, printable, type VerbContext } from '../../core/index.js'
+import { messageOf, SwarmError, printable, type VerbContext } from '../../core/index.js'
 import { openProject } from './project.js'
 import { serveLead } from './server.js'
 
@@ -26,7 +26,15 @@ export async function mcp(
       done()
     },
   })
-  const project = openProject((overrides) => loadTeam({ file: config, overrides, reserveStdout: true }), log)
+  const project = openProject(
+    (overrides) =>
+      loadTeam({ file: config, overrides, reserveStdout: true }).catch((error: unknown) => {
+        // The server outlives a broken config, but not a broken policy.
+        if (error instanceof SwarmError && error.code === 'POLICY') stop.abort(2)
+        throw error
+      }),
+    log,
+  )
   await serveLead(project, { version, input: process.stdin, output, signal: stop.signal })
   return Number(stop.signal.reason)
 }

@@ -34,7 +34,6 @@ export function openProject(
         })
         await team.diagnose()
       } catch (error) {
-        if (error instanceof SwarmError && error.code === 'POLICY') throw error
         log(messageOf(error))
       }
       return tools.map(describeTool)
