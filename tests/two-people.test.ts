@@ -49,7 +49,7 @@ test("the terminal UI and the page show each other's approvals at once", async (
   needs(context, 'tmux')
   needs(context, 'chromium')
   const project = await newProject('p.approvalWeb({ port: 0 })')
-  const { host } = await up(project, 'Go')
+  const { host, request } = await up(project, 'Go')
   const [link] = await until(() => host.output().match(/http:\S+token=\w+/))
   const browser = await chromium.launch({
     executablePath: project.run('which', 'chromium').stdout,
@@ -70,4 +70,10 @@ test("the terminal UI and the page show each other's approvals at once", async (
     .locator('article')
     .getByText(/Approved by: .+ \(web\), .+ \(terminal\)/)
     .waitFor()
+
+  const posed = await page.evaluate(async (id) => {
+    const body = JSON.stringify({ approved: true, via: 'chat' })
+    return (await fetch(`/api/requests/${id}${location.search}`, { method: 'POST', body })).json()
+  }, request.id)
+  expect(posed.error).toContain('via')
 })
