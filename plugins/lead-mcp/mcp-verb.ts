@@ -26,15 +26,17 @@ export async function mcp(
       done()
     },
   })
+  let isPolicyBroken = false
   const project = openProject(
     (overrides) =>
       loadTeam({ file: config, overrides, reserveStdout: true }).catch((error: unknown) => {
         // The server outlives a broken config, but not a broken policy.
-        if (error instanceof SwarmError && error.code === 'POLICY') stop.abort(2)
+        isPolicyBroken ||= error instanceof SwarmError && error.code === 'POLICY'
+        if (isPolicyBroken) stop.abort()
         throw error
       }),
     log,
   )
   await serveLead(project, { version, input: process.stdin, output, signal: stop.signal })
-  return Number(stop.signal.reason)
+  return isPolicyBroken ? 2 : Number(stop.signal.reason)
 }
