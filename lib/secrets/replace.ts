@@ -7,29 +7,27 @@ type Replacer = (value: string) => string
 
 // A word starts here, also after an escape such as \n, a colour code or %3D.
 const START = String.raw`(?:(?<![\w-])|(?<=\\[nrt]|\[[\d;]{0,12}[mK]|%[\dA-F]{2}|^-))`
-const TOKEN = new RegExp(
-  [
-    String.raw`gh[pousr]_[A-Za-z\d]{36,255}|github_pat_\w{60,255}`,
-    ...[
-      ...Object.entries(TOKENS)
-        .filter(([kind]) => !['private key', 'JSON Web Token'].includes(kind))
-        .map(([, { source }]) => source.replace(/^(?:\(\?<!\[\\w-\]\)|\\b)/, '')),
-      String.raw`eyJ[\w-]{8,4096}\.eyJ[\w-]{4,8192}\.[\w-]{16,2048}`,
-      String.raw`(?:AKIA|ASIA)[A-Z\d]{16}(?![A-Za-z\d])`,
-      String.raw`sk-(?:or-v1-)?[A-Za-z\d]{32,256}`,
-      String.raw`(?:xox[abeoprs]|xapp)-\d[A-Za-z\d-]{16,256}`,
-      String.raw`hooks\.slack\.com/services/T[\w/]{30,128}`,
-      String.raw`(?:npm|hf|lin_api|shp(?:at|ca|pa|ss))_[A-Za-z\d]{32,256}`,
-      String.raw`SG\.[\w-]{20,64}\.[\w-]{30,128}`,
-      String.raw`(?:ops_eyJ|pypi-AgE)[\w+/=-]{50,2048}`,
-    ].map((source) => START + source),
-  ].join('|'),
-  'gm',
-)
+const PREFIXED = [
+  ...Object.entries(TOKENS)
+    .filter(([kind]) => !['private key', 'JSON Web Token'].includes(kind))
+    .map(([, { source }]) => source.replace(/^(?:\(\?<!\[\\w-\]\)|\\b)/, '')),
+  String.raw`eyJ[\w-]{8,4096}\.eyJ[\w-]{4,8192}\.[\w-]{16,2048}`,
+  String.raw`(?:AKIA|ASIA)[A-Z\d]{16}(?![A-Za-z\d])`,
+  String.raw`sk-(?:or-v1-)?[A-Za-z\d]{32,256}`,
+  String.raw`(?:xox[abeoprs]|xapp)-\d[A-Za-z\d-]{16,256}`,
+  String.raw`hooks\.slack\.com/services/T[\w/]{30,128}`,
+  String.raw`(?:npm|hf|lin_api|shp(?:at|ca|pa|ss))_[A-Za-z\d]{32,256}`,
+  String.raw`SG\.[\w-]{20,64}\.[\w-]{30,128}`,
+  String.raw`(?:ops_eyJ|pypi-AgE)[\w+/=-]{50,2048}`,
+]
+const GITHUB = String.raw`gh[pousr]_[A-Za-z\d]{36,255}|github_pat_\w{60,255}`
+const TOKEN = new RegExp(`${GITHUB}|${START}(?:${PREFIXED.join('|')})`, 'gm')
 const TOKEN_HINT =
-  /gh[pousr]_|_pat_|sk-|gl[a-z]{2,3}-|k_(?:live|test)_|whsec_|AIza|eyJ|A[KS]IA|xox|xapp-|slack\.com|npm_|hf_|lin_api|shp|SG\.|pypi-/
+  /(?:gh[pousr]_|_pat_|sk-|gl[a-z]{2,3}-|k_(?:live|test)_|whsec_|AIza|eyJ|A[KS]IA|xox|xapp-|slack\.com|npm_|hf_|lin_api|shp|SG\.|pypi-)[\w.+/=-]{16}/
 const LABEL_HINT =
   /(?:pass(?:word|wd|phrase)?|pwd|auth(?:orization)?|secret|token|key)(?:\\?["']?[ \t]{0,16}[:=]| {1,4}["']?[^\s\d]{0,64}\d)|:\/\/[^\s/@]{1,400}@|bearer |curl |mysql|mariadb|redis-cli| login /gi
+// What a line of plain code lacks: a digit, sign or quote that a value could have, or the look of a variable or command.
+const VALUE_HINT = /[\d!@#%^*+"']|[A-Z]=|[Aa]uthorization|AUTHORIZATION| -/
 const LABEL_WORD = /pass|pwd|auth|secret|token|key|bearer|curl|mysql|mariadb|redis-cli|docker|podman/i
 
 const KEY_HINT = 'PRIVATE KEY'
@@ -102,6 +100,7 @@ function* labelled(text: string): Generator<Span> {
     const from = text.lastIndexOf('\n', hit.index) + 1
     hint.lastIndex = text.indexOf('\n', hit.index) + 1 || text.length
     const line = text.slice(from, hint.lastIndex)
+    if (!VALUE_HINT.test(line)) continue
     for (const { kind, label, start, end } of labelledValues(line)) {
       const overflow = end - start < 256 ? '' : (/^[\w+/=.~-]*/.exec(line.slice(end))?.[0] ?? '')
       const whole = line.slice(start, end) + overflow

@@ -2,9 +2,11 @@ import { createHmac } from 'node:crypto'
 import type { Plugin } from '../../core/index.js'
 import { mayHoldSecret, replaceSecrets, unsettledFrom } from '../../lib/secrets/replace.js'
 import { maskedValues } from '../../lib/services/marks.js'
+import { mapJsonStrings } from './json-strings.js'
 import { markKey } from './key.js'
 
-const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/g
+const SHORTEST_SECRET = 10
+const [LEAST_REMEMBERED, MOST_REMEMBERED] = [200, 100_000]
 // An image, or a provider's signature. One changed character would spoil it.
 const isBlob = (text: string): boolean => text.length > 1000 && !/[^\w+/=-]/.test(text)
 
@@ -14,8 +16,17 @@ export const maskSecrets = (): Plugin => ({
   apply(swarm) {
     let key: string | undefined
 
+    // A result is masked again on its way to the transcript and to each UI.
+    let lastClean = ''
+
+    function clean(text: string): string {
+      if (text.length >= LEAST_REMEMBERED && text.length <= MOST_REMEMBERED) lastClean = text
+      return text
+    }
+
     function hide(text: string, values?: Map<string, string>): string {
-      if (!mayHoldSecret(text)) return text
+      if (text.length < SHORTEST_SECRET || text === lastClean) return text
+      if (!mayHoldSecret(text)) return clean(text)
       const masked = replaceSecrets(text, (value) => {
         const digest = createHmac('sha256', (key ??= markKey(swarm))).update(`mark ${value}`)
         const mark = `[masked-${digest.digest('hex').slice(0, 12)}]`
@@ -23,19 +34,12 @@ export const maskSecrets = (): Plugin => ({
         return mark
       })
       // Signed and chained lines are masked twice, and the second time must find nothing.
-      return masked === text ? text : hide(masked, values)
-    }
-
-    function hideInString(literal: string): string {
-      if (!mayHoldSecret(literal.replaceAll('\\t', ' ').replaceAll('\\"', '"'))) return literal
-      const text = JSON.parse(literal) as string
-      const masked = isBlob(text) ? text : hide(text)
-      return masked === text ? literal : JSON.stringify(masked)
+      return masked === text ? clean(text) : hide(masked, values)
     }
 
     swarm.secrets.setMask({
       text: (text) => hide(text),
-      json: (json) => json.replace(JSON_STRING, hideInString),
+      json: (json) => mapJsonStrings(json, (text) => (isBlob(text) ? text : hide(text))),
       settled: unsettledFrom,
     })
     swarm.provide(maskedValues, (text) => {
