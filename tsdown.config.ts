@@ -55,6 +55,20 @@ const licences: Rolldown.Plugin = {
   },
 }
 
+const PAGE = 'plugins/approval-web/page'
+
+/** Joins the page's style sheets into one. page.css goes first, so that a component's own sheet overrides it. */
+const styles: Rolldown.Plugin = {
+  name: 'styles',
+  generateBundle() {
+    const sheets = readdirSync(PAGE).filter((name) => name.endsWith('.css'))
+    const source = [...new Set(['page.css', ...sheets.toSorted()])].map((name) =>
+      readFileSync(join(PAGE, name), 'utf8'),
+    )
+    this.emitFile({ type: 'asset', fileName: 'page.css', source: source.join('\n') })
+  },
+}
+
 const code: UserConfig = {
   ...shared,
   entry: {
@@ -72,14 +86,13 @@ const code: UserConfig = {
 const page: UserConfig = {
   ...shared,
   platform: 'browser',
-  entry: { page: 'plugins/approval-web/page/main.tsx' },
-  tsconfig: 'plugins/approval-web/page/tsconfig.json',
+  entry: { page: `${PAGE}/main.tsx` },
+  tsconfig: `${PAGE}/tsconfig.json`,
   outDir: 'dist/web',
-  copy: ['plugins/approval-web/page/page.css'],
   dts: false,
   minify: true,
   deps: { onlyBundle: false },
-  plugins: [licences],
+  plugins: [styles, licences],
 }
 const types: UserConfig = { ...shared, entry: library, outDir: 'dist/types', dts: { emitDtsOnly: true } }
 
