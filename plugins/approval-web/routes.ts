@@ -7,6 +7,7 @@ import { messageOf, parseOptions, SwarmError, USER, type Swarm } from '../../cor
 import { grantOf } from '../../lib/grant.js'
 import { userName } from '../../lib/user-name.js'
 import { searchAudit } from './audit.js'
+import { trackChanges } from './changes.js'
 import { requestText, toJson } from './text.js'
 import { watchTeam, type Watch } from './watch.js'
 
@@ -26,6 +27,7 @@ const message = z.strictObject({ to: z.string(), text: z.string().min(1) })
 /** What the page reads and does. */
 export function routes(swarm: Swarm): Hono {
   const watch = watchTeam(swarm)
+  const changesSince = trackChanges(watch, (value) => toJson(swarm, value))
   const json = (value: unknown, status = 200): Response =>
     new Response(toJson(swarm, value), {
       status,
@@ -36,6 +38,13 @@ export function routes(swarm: Swarm): Hono {
     .onError((error) => json({ error: messageOf(error) }, 400))
     .use(bodyLimit({ maxSize: MAX_BODY_BYTES, onError: () => json({ error: 'A message may be up to 1 MiB.' }, 413) }))
     .get('/view', (context) => streamSSE(context, (stream) => follow(swarm, watch, stream)))
+    .get('/team', (context) =>
+      context.body(changesSince(Number(context.req.query('since')) || 0), 200, { 'content-type': 'application/json' }),
+    )
+    .post('/members/:name/interrupt', async ({ req }) => json((await swarm.members.interrupt(req.param('name'))) ?? {}))
+    .post('/members/:name/stop', async ({ req }) =>
+      json((await swarm.members.stop(req.param('name'), { by: USER })) ?? {}),
+    )
     .get('/timeline', () => json(watch.timeline()))
     .get('/audit', async ({ req }) => json(await searchAudit(swarm, req.query('filter') ?? '', req.raw.signal)))
     .get('/requests/:id', ({ req }) => {

@@ -37,10 +37,12 @@ export interface RequestText {
   similarRules: string[]
   /** Whether a rule could settle it. */
   isGrantable: boolean
+  /** The member's plan before this one, in this run. */
+  previous?: string
 }
 
 export interface FeedRow {
-  number: number
+  number?: number
   at: number
   member?: string
   text: string
@@ -57,7 +59,7 @@ export interface TaskRow {
 
 /** Each message of the stream holds the keys that have changed. */
 export interface View {
-  team: { name: string; goal?: string; usage: Spend; refusesRequests: boolean }
+  team: { name: string; goal?: string; usage: Spend; refusesRequests: boolean; running: boolean }
   members: MemberRow[]
   pending: RequestRow[]
   answered: RequestRow[]
@@ -74,5 +76,5 @@ export interface Timeline {
 export interface AuditPage {
   matches: number
   /** Newest first. */
-  rows: { at: number; behavior: string; member: string; call: string; by: string; reason?: string }[]
+  rows: { at: number; behavior: string; member: string; call: string; by: string; rule?: string; reason?: string }[]
 }

@@ -76,6 +76,7 @@ export function watchTeam(swarm: Swarm): Watch {
           name: team,
           goal: goal && clip(swarm, goal),
           usage,
+          running: true,
           refusesRequests: swarm.options.approvals === 'deny',
         },
         members: members.map(({ name, color, state, detail, usage: spent }) => ({

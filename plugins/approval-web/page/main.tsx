@@ -14,7 +14,8 @@ import { Lanes } from './timeline.js'
 const PANELS = { Feed, Tasks, Timeline: Lanes, Spend: Spending, Audit }
 
 function Page() {
-  const { view, isLost } = useView()
+  const { view, link } = useView()
+  const isLost = link !== 'live'
   const [shown, show] = useState<keyof typeof PANELS>('Feed')
   const waiting = isLost ? 0 : view?.pending.length
   const name = view?.team.name ?? 'swarm'
