@@ -1,79 +1,166 @@
-import { graphlib, layout } from '@dagrejs/dagre'
-import { useMemo } from 'preact/hooks'
-import type { TaskRow, View } from '../view.js'
+import { useMemo, useState } from 'preact/hooks'
+import { count } from '../../../lib/report/outcome.js'
+import type { Stage, TaskRow } from '../../../lib/view/shape.js'
+import type { PanelProps } from './panel.js'
+import { Some } from './some.js'
 
-const [WIDTH, HEIGHT] = [180, 52]
+const TITLES: Record<Stage, string> = {
+  failed: 'Failed',
+  stuck: 'Stuck',
+  in_progress: 'In progress',
+  ready: 'Ready',
+  blocked: 'Blocked',
+  completed: 'Completed',
+  undone: 'Undone',
+}
 
-export function Tasks({ view: { board } }: { view: View }) {
+/** Side by side where there is room, so that a long group does not push the others out of sight. */
+const COLUMNS: Stage[][] = [
+  ['failed', 'stuck'],
+  ['in_progress', 'ready'],
+  ['blocked', 'undone', 'completed'],
+]
+
+export function Tasks({ view: { board, members }, openMember }: PanelProps) {
   const { tasks, total } = board
-  const linked = tasks.filter(
-    ({ id, blockedBy }) => blockedBy.length > 0 || tasks.some((other) => other.blockedBy.includes(id)),
-  )
-  // A change of status or owner moves nothing.
-  const graph = useMemo(() => arrange(linked), [JSON.stringify(linked.map(({ id, blockedBy }) => [id, blockedBy]))])
-  const open = new Set(tasks.filter(({ status }) => status !== 'completed').map(({ id }) => id))
+  const [chosen, choose] = useState<Stage>()
+  const [search, setSearch] = useState('')
+  const links = useMemo(() => linksOf(tasks), [tasks])
+  const names = members.map(({ name }) => name)
+  // The view changes with every step of every member, and the board seldom does.
+  const columns = useMemo(() => {
+    const words = search.toLowerCase().split(/\s+/)
+    const found = tasks.filter(({ id, subject, owner = '' }) => {
+      const text = `#${id} ${subject} ${owner}`.toLowerCase()
+      return words.every((word) => text.includes(word))
+    })
+    const group = (stage: Stage) => {
+      const rows = chosen && chosen !== stage ? [] : found.filter((task) => task.stage === stage)
+      if (rows.length === 0) return []
+      return (
+        <div key={stage} class="stage" data-stage={stage} role="group" aria-label={TITLES[stage]}>
+          <h3>
+            {TITLES[stage]} <span class="muted">{rows.length}</span>
+          </h3>
+          <Some of={rows} first={chosen ? 100 : 20}>
+            {(task) => (
+              <Task
+                key={task.id}
+                task={task}
+                links={links}
+                openMember={names.includes(task.owner ?? '') ? openMember : undefined}
+              />
+            )}
+          </Some>
+        </div>
+      )
+    }
+    return COLUMNS.map((stages) => stages.flatMap(group)).flatMap((groups) =>
+      groups.length > 0 ? <div key={groups[0]?.key}>{groups}</div> : [],
+    )
+  }, [tasks, chosen, search, names.join()])
   if (total === 0) return <p class="empty">The team has no tasks yet.</p>
 
-  function card(task: TaskRow, place?: { x: number; y: number }) {
-    const waitsFor = task.status === 'pending' ? task.blockedBy.filter((id) => open.has(id)) : []
-    const status = waitsFor.length > 0 ? `waits for ${waitsFor.join(', ')}` : task.status.replace('_', ' ')
-    const corner = place && { left: `${place.x - WIDTH / 2}px`, top: `${place.y - HEIGHT / 2}px` }
-    return (
-      <div
-        key={task.id}
-        class={`task ${task.status}`}
-        title={task.subject}
-        style={{ width: `${WIDTH}px`, height: `${HEIGHT}px`, ...corner }}
-      >
-        <div class="cut">
-          <span class="muted">{task.id}</span> {task.subject}
-        </div>
-        <small class="cut muted">
-          {status}
-          {task.owner && ` · ${task.owner}`}
-        </small>
-      </div>
-    )
-  }
-
-  const { width, height } = graph.graph()
   return (
-    <div class="scroll padded" tabIndex={0}>
+    <div class="scroll padded tasks" tabIndex={0}>
+      <div class="stages">
+        {COLUMNS.flat().map((stage) => {
+          const size = tasks.filter((task) => task.stage === stage).length
+          const isChosen = stage === chosen
+          return (
+            (size > 0 || isChosen) && (
+              <button
+                key={stage}
+                data-stage={stage}
+                aria-pressed={isChosen}
+                onClick={() => choose(isChosen ? undefined : stage)}
+              >
+                <b>{size}</b> {TITLES[stage].toLowerCase()}
+              </button>
+            )
+          )
+        })}
+        <input
+          type="search"
+          aria-label="Find a task"
+          placeholder="Find a task or an owner"
+          value={search}
+          onInput={({ currentTarget }) => setSearch(currentTarget.value)}
+        />
+      </div>
       {total > tasks.length && (
         <p class="muted">
-          The last {tasks.length} of {total} tasks.
+          This is {tasks.length} of {total} tasks. <code>swarm tasks</code> lists them all.
         </p>
       )}
-      {linked.length > 0 && (
-        <div class="graph">
-          <svg width={width} height={height} aria-hidden="true">
-            <marker id="arrow" viewBox="0 0 6 6" refX="6" refY="3" markerWidth="5" markerHeight="5" orient="auto">
-              <path d="M0 0 6 3 0 6z" />
-            </marker>
-            {graph.edges().map((edge) => (
-              <polyline
-                key={`${edge.v} ${edge.w}`}
-                marker-end="url(#arrow)"
-                points={graph
-                  .edge(edge)
-                  .points.map(({ x, y }: { x: number; y: number }) => `${x},${y}`)
-                  .join(' ')}
-              />
-            ))}
-          </svg>
-          {linked.map((task) => card(task, graph.node(task.id)))}
-        </div>
-      )}
-      <div class="loose">{tasks.filter((task) => !linked.includes(task)).map((task) => card(task))}</div>
+      {columns.length > 0 ? <div class="board">{columns}</div> : <p class="empty">No task matches.</p>}
     </div>
   )
 }
 
-function arrange(tasks: TaskRow[]) {
-  const graph = new graphlib.Graph().setGraph({ rankdir: 'LR', nodesep: 12, ranksep: 44 })
-  for (const { id } of tasks) graph.setNode(id, { width: WIDTH, height: HEIGHT })
-  for (const { id, blockedBy } of tasks)
-    for (const first of blockedBy) if (graph.hasNode(first)) graph.setEdge(first, id, {})
-  layout(graph)
-  return graph
+function Task({ task, links, openMember }: { task: TaskRow; links: Links; openMember?: (name: string) => void }) {
+  const { id, subject, stage, owner, note, waitsFor } = task
+  const heldUp = links.heldUp.get(id) ?? 0
+  const isWaiting = stage === 'blocked' || stage === 'stuck'
+  const behind = (links.failedBefore.get(id) ?? []).filter((failed) => !waitsFor.includes(failed))
+  const causes = isWaiting ? [...waitsFor, ...behind] : []
+  return (
+    <li class="task">
+      <p>
+        <span class="muted">#{id}</span> <b>{subject}</b>
+      </p>
+      {owner && (
+        <p class="muted">
+          {openMember ? (
+            <button class="inline" onClick={() => openMember(owner)}>
+              {owner}
+            </button>
+          ) : (
+            owner
+          )}
+        </p>
+      )}
+      {note &&
+        (stage === 'failed' ? (
+          <p class="text">{note}</p>
+        ) : (
+          <details>
+            <summary class="muted">Note</summary>
+            <p class="text">{note}</p>
+          </details>
+        ))}
+      {heldUp > 0 && <p class="danger">It holds up {count(heldUp, 'task')}.</p>}
+      <Some of={causes} first={3} class="causes muted">
+        {(cause) => {
+          const other = links.byId.get(cause)
+          return (
+            <li key={cause}>
+              {behind.includes(cause) ? 'Held up by' : 'Waits for'} #{cause} {other?.subject}{' '}
+              {other && <span data-stage={other.stage}>({TITLES[other.stage].toLowerCase()})</span>}
+            </li>
+          )
+        }}
+      </Some>
+    </li>
+  )
+}
+
+type Links = ReturnType<typeof linksOf>
+
+/** Follows each failure to all the tasks that it keeps from starting. */
+function linksOf(tasks: TaskRow[]) {
+  const waiters = new Map<string, string[]>()
+  const failedBefore = new Map<string, string[]>()
+  const heldUp = new Map<string, number>()
+  const add = (lists: Map<string, string[]>, key: string, id: string) => lists.get(key)?.push(id) ?? lists.set(key, [id])
+  for (const { id, stage, waitsFor } of tasks) if (stage === 'stuck') for (const first of waitsFor) add(waiters, first, id)
+  for (const { id: failed } of tasks.filter(({ stage }) => stage === 'failed')) {
+    const reached = new Set(waiters.get(failed))
+    for (const id of reached) {
+      add(failedBefore, id, failed)
+      for (const next of waiters.get(id) ?? []) reached.add(next)
+    }
+    heldUp.set(failed, reached.size)
+  }
+  return { byId: new Map(tasks.map((task) => [task.id, task])), failedBefore, heldUp }
 }
