@@ -9,7 +9,7 @@ import { createProject, REPO, scratch, until } from './support/project.js'
 
 /** Plugins that are built as a stranger's packages: each one's folder, and the function that it exports. */
 const OUTSIDE = { tasks: 'taskList', 'memory-team': 'teamMemory', 'approval-web': 'approvalWeb' }
-const THEIR_LIBRARIES = ['hono', '@hono/node-server', 'preact', '@dagrejs/dagre', 'js-yaml', 'get-east-asian-width']
+const THEIR_LIBRARIES = ['hono', '@hono/node-server', 'preact', 'js-yaml', 'get-east-asian-width']
 
 const installed = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'swarm-')))
 const outside = join(installed, 'outside')

@@ -15,7 +15,7 @@ export const refusal = (text: string): SwarmError => new SwarmError('NOT_UNDONE'
 export const nameOf = ({ task, commit }: Named): string => task ?? commit.slice(0, 12)
 
 /** The newest landing of a task, or the one whose id or commit starts with `name`. */
-function named<Each extends Named>(landings: Each[], name: string): Each | undefined {
+export function named<Each extends Named>(landings: Each[], name: string): Each | undefined {
   const isId = ({ id, commit }: Named): boolean =>
     name.length >= MIN_ID_CHARS && [id, commit].some((each) => each.startsWith(name.toLowerCase()))
   return landings.findLast(({ task }) => task === name) ?? landings.findLast(isId)
