@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { landingRecord } from '../landings.js'
+import { landingRecord } from '../landing-record.js'
 
 const texts = z.array(z.string())
 
