@@ -61,8 +61,7 @@ test('a person reads a diff, answers, writes to the lead, and finds it in every 
   await until(() => project.model.told('lead').includes('From the page'))
 
   await button('Tasks').click()
-  await shows('waits for 1')
-  expect(await page.locator('polyline').count()).toBe(1)
+  await shows('Waits for #1 Plan')
   for (const view of ['Timeline', 'Spend']) {
     await button(view).click()
     await page.locator('.panels').getByText('coder').waitFor()

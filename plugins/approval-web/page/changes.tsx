@@ -70,7 +70,7 @@ function Landing({ landing, name, isAwaited }: { landing: ReportedLanding; name:
   const { subject, member, task, account, files, checks, undone } = landing
   const head = (
     <>
-      {undone && <span class="mark">Undone</span>} <b class={undone ? "struck" : undefined}>{subject}</b>
+      {undone && <span class="mark">Undone</span>} <b class={undone ? 'struck' : undefined}>{subject}</b>
       <small class="muted">
         {[member, task === undefined && 'no task', count(files.length, 'file')].filter(Boolean).join(' · ')} ·{' '}
         {checks.length === 0 && <span class="warning">No check is on record</span>}

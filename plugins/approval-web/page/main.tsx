@@ -2,21 +2,24 @@ import { render } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
 import type { View } from '../view.js'
 import { Audit } from './audit.js'
+import { Changes } from './changes.js'
 import { Feed } from './feed.js'
 import { cost, count, tokensOf } from './format.js'
 import { useView } from './host.js'
+import { Outcome } from './outcome.js'
 import { Queue } from './queue.js'
 import { Roster } from './roster.js'
 import { Spending } from './spending.js'
 import { Tasks } from './tasks.js'
 import { Lanes } from './timeline.js'
 
-const PANELS = { Feed, Tasks, Timeline: Lanes, Spend: Spending, Audit }
+const PANELS = { Outcome, Feed, Tasks, Changes, Timeline: Lanes, Spend: Spending, Audit }
 
 function Page() {
   const { view, link } = useView()
   const isLost = link !== 'live'
-  const [shown, show] = useState<keyof typeof PANELS>('Feed')
+  const [chosen, show] = useState<keyof typeof PANELS>()
+  const shown = chosen ?? (view?.team.outcome ? 'Outcome' : 'Feed')
   const waiting = isLost ? 0 : view?.pending.length
   const name = view?.team.name ?? 'swarm'
   useEffect(() => void (document.title = waiting ? `(${waiting}) ${name}` : name), [waiting, name])
@@ -34,7 +37,7 @@ function Page() {
       <main>
         <Queue view={view} />
         <Roster members={view.members} />
-        <section class="panels">
+        <section class="panels" onInput={() => show(shown)}>
           <nav aria-label="Views">
             {(Object.keys(PANELS) as (keyof typeof PANELS)[]).map((title) => (
               <button key={title} aria-current={title === shown} onClick={() => show(title)}>
@@ -42,7 +45,7 @@ function Page() {
               </button>
             ))}
           </nav>
-          <Panel view={view} />
+          <Panel view={view} canAct={!isLost && view.team.running} openMember={() => show('Feed')} />
         </section>
       </main>
     </>

@@ -52,7 +52,9 @@ function Facts({ report: { tasks, check, unmerged, unlanded, refused } }: { repo
         </li>
       )}
       {unmerged && <li>{awaiting(unmerged)}.</li>}
-      {unlanded.length > 0 && <li class="warning">{count(unlanded.length, 'member')} with work that has not landed.</li>}
+      {unlanded.length > 0 && (
+        <li class="warning">{count(unlanded.length, 'member')} with work that has not landed.</li>
+      )}
       {refused.length > 0 && <li class="warning">{count(refused.length, 'call')} refused.</li>}
     </>
   )

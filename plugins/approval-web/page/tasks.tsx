@@ -152,8 +152,10 @@ function linksOf(tasks: TaskRow[]) {
   const waiters = new Map<string, string[]>()
   const failedBefore = new Map<string, string[]>()
   const heldUp = new Map<string, number>()
-  const add = (lists: Map<string, string[]>, key: string, id: string) => lists.get(key)?.push(id) ?? lists.set(key, [id])
-  for (const { id, stage, waitsFor } of tasks) if (stage === 'stuck') for (const first of waitsFor) add(waiters, first, id)
+  const add = (lists: Map<string, string[]>, key: string, id: string) =>
+    lists.get(key)?.push(id) ?? lists.set(key, [id])
+  for (const { id, stage, waitsFor } of tasks)
+    if (stage === 'stuck') for (const first of waitsFor) add(waiters, first, id)
   for (const { id: failed } of tasks.filter(({ stage }) => stage === 'failed')) {
     const reached = new Set(waiters.get(failed))
     for (const id of reached) {
