@@ -1,27 +1,27 @@
 // Makes docs/images/terminal.svg from a real `swarm up` in tmux. Only the model is scripted.
-// Usage: node scripts/capture-terminal.mjs [FILE [IDLE_MEMBERS [KEY…]]]
+// Usage: node scripts/capture-terminal.mjs [FILE [MEMBERS [KEY…]]]
 import { execFileSync } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import stringWidth from 'string-width'
 import { BIN } from '../bench/scratch.mjs'
-import { sceneProject } from './scene.mjs'
+import { GOAL, sceneProject } from './scene.mjs'
 
-const [file = 'docs/images/terminal.svg', extra = '0', ...keys] = process.argv.slice(2)
+const [file = 'docs/images/terminal.svg', members = '50', ...keys] = process.argv.slice(2)
 const [COLUMNS, ROWS, CELL, LINE, PAD] = [80, 24, 8.4, 19, 14]
 const PALETTE = { 31: '#f47067', 32: '#6bc46d', 33: '#daaa3f', 34: '#6cb6ff', 35: '#dcbdfb', 36: '#56d4dd' }
 
-const project = sceneProject(Number(extra))
+const project = sceneProject({ members: Number(members) })
 const tmux = (...args) =>
   execFileSync('tmux', ['-L', 'capture', ...args], { cwd: project.dir, env: project.env, encoding: 'utf8' })
 
-tmux('new-session', '-d', '-x', `${COLUMNS}`, '-y', `${ROWS}`, process.execPath, BIN, 'up', 'Fix the cart total')
+tmux('new-session', '-d', '-x', `${COLUMNS}`, '-y', `${ROWS}`, process.execPath, BIN, 'up', GOAL)
 try {
   for (let tries = 0; !tmux('capture-pane', '-p').includes('to answer'); tries++) {
     if (tries === 100) throw new Error(`No request came:\n${tmux('capture-pane', '-p')}`)
     await sleep(200)
   }
-  tmux('send-keys', ...(keys.length > 0 ? keys : ['@tester also try an empty cart']))
+  tmux('send-keys', ...(keys.length > 0 ? keys : ['@rollout-planner start with refunds']))
   await sleep(1500)
   writeFileSync(file, svgOf(tmux('capture-pane', '-pe')))
 } finally {

@@ -1,25 +1,38 @@
+import { execFileSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import { createInterface } from 'node:readline'
 import { scratchProject } from '../bench/scratch.mjs'
 
-/** A small team that comes to rest on one request. Only the model is scripted. */
-export const sceneProject = (idleMembers) =>
-  scratchProject({
-    'cart.js': 'export const total = (items) =>\n  sum(items.map((item) => item.price))\n',
-    'swarm.config.ts': `import { approvalWeb, permissionRules, taskList } from 'swarmup/plugins'
-import { after, call, say, scriptedModel, together } from 'swarmup/testing'
-const price = { input: 300, output: 1500 }
-export default {
-  name: 'cart-fix',
-  model: scriptedModel({
-    lead: [together(say('The researcher finds the cause first.'), call('SendMessage', { to: 'researcher', text: 'Why is the total wrong?' })), say('Waiting for the cause.'), say('The cause is known. The fix is next.')],
-    researcher: [after('Why is', call('Read', { file_path: 'cart.js' })), call('TaskUpdate', { id: '1', status: 'completed' }),
-      call('SendMessage', { to: 'coder', text: 'total() in cart.js ignores the quantity.' }), say('')],
-    coder: [after('ignores', call('Read', { file_path: 'cart.js' })), call('SendMessage', { to: 'tester', text: 'A fix is coming. Start the checks.' }),
-      call('Edit', { file_path: 'cart.js', old_string: 'item.price', new_string: 'item.price * item.quantity' })],
-    tester: [after('Start the checks', call('Bash', { command: 'node --watch cart.js' }))],
-  }),
-  lead: { price },
-  members: ['researcher', 'coder', 'tester', ...Array.from({ length: ${idleMembers} }, (_, n) => '担当-' + n)].map((name) => ({ name, price })),
-  plugins: [process.argv.includes('--stay') && approvalWeb(), permissionRules({ allow: ['Bash(node:*)'] }), taskList({ tasks: [
-    { subject: 'Find the cause', owner: 'researcher' }, { subject: 'Fix it', owner: 'coder', blockedBy: ['1'] }, { subject: 'Check it', owner: 'tester', blockedBy: ['2'] }] })],
-}`,
+export const GOAL = 'Move billing from floating-point dollars to integer cents, without changing any invoice total'
+
+/**
+ * A git project whose team fills a screen: long names and commands, 30 dependent tasks, landings and a failure.
+ * It comes to rest on several requests, or with `finishes` it ends on a long report. Only the model is scripted.
+ */
+export function sceneProject({ members = 50, finishes = false } = {}) {
+  const project = scratchProject({
+    'src/billing/total.js': 'export const total = (items) =>\n  items.reduce((sum, item) => sum + item.price, 0)\n',
+    'src/billing/refund.js': 'export const refund = (invoice, share) =>\n  invoice.total * share\n',
+    'scripts/check-ledger.js': `for (let n = 1; n <= 40; n++) console.log('ok ' + n + ' - ledger entry balances')
+console.error('AssertionError: invoice 2291 totals 1999, and its lines total 1998')
+process.exit(1)\n`,
+    'swarm.config.ts': `${readFileSync(new URL('scene-team.mjs', import.meta.url), 'utf8')}
+export default team(${JSON.stringify({ members, finishes })})\n`,
   })
+  const git = (...args) => execFileSync('git', args, { cwd: project.dir, env: project.env })
+  git('init', '-qb', 'main')
+  git('config', 'user.name', 'scene')
+  git('config', 'user.email', 'scene@example.com')
+  git('add', '-A')
+  git('commit', '-qm', 'Add billing')
+  return project
+}
+
+/** Starts the scene's team, and gives the link to its page. `project.swarm('down')` ends it. */
+export function serveScene(project) {
+  const lines = createInterface(project.start('up', '--stay', GOAL).stdout)
+  return new Promise((resolve, reject) => {
+    lines.on('line', (line) => line.includes('token=') && resolve(line.split(' ').at(-1)))
+    lines.on('close', () => reject(new Error('The team ended before it served its page.')))
+  })
+}
