@@ -3,6 +3,7 @@ import { messageOf, type RunStatus, type Team } from '../../core/index.js'
 import { codeOf, ownerOf } from '../../core/internal.js'
 import { detach, reportStart } from '../detach.js'
 import { print, UsageError } from '../exit.js'
+import { offerHandOver } from '../hand-over.js'
 import { printEvents, reserveStdout } from '../json-events.js'
 import { loadTeam } from '../load-team.js'
 import { clashesOf } from '../plugin-command.js'
@@ -32,6 +33,8 @@ const EXIT_CODES: Record<RunStatus, number> = {
   needs_approval: 4,
 }
 
+const HUNG_UP = 128 + constants.signals.SIGHUP
+
 export async function up(args: UpArgs): Promise<number> {
   const { config, model, backend, json, movedFrom } = args
   const isTerminal = !json && !args.detach && process.stdin.isTTY && process.stdout.isTTY
@@ -54,33 +57,40 @@ export async function up(args: UpArgs): Promise<number> {
 }
 
 async function launch(team: Team, args: UpArgs, isTerminal: boolean): Promise<number> {
-  const { config, model, backend, fresh, json, check, approvals, movedFrom } = args
-  const goal = args.goal.join(' ')
-  if (args.detach) {
-    const flags = Object.entries({
-      config,
-      model,
-      backend,
-      fresh,
-      json,
-      check,
-      approvals,
-      'moved-from': movedFrom,
-      stay: true,
-    })
-      .filter(([, value]) => value !== undefined)
-      .map(([flag, value]) => `--${flag}=${value}`)
-    return detach(team, [...flags, '--', goal], args)
-  }
+  const { fresh, json, check, approvals } = args
+  if (args.detach) return detach(team, detachedWords(args), args)
   if (args.reportStart) reportStart(team)
   if (json) printEvents(team)
   team.hooks.onRun.tap('verbs', async () => {
     for (const text of await clashesOf(team)) team.emit({ type: 'notice', level: 'warning', text })
   })
   const signalled = stopOnSignals(team)
+  const isHandingOver = isTerminal ? offerHandOver(team) : undefined
+  const goal = args.goal.join(' ')
   const result = await team.run(goal, { fresh, check: check || undefined, approvals, stay: args.stay ?? isTerminal })
+  // The user may well close the terminal straight after /detach. Any other signal calls the hand-over off.
+  if (isHandingOver?.() && result.status === 'stopped' && (signalled() ?? HUNG_UP) === HUNG_UP)
+    return resumeDetached(team, args)
   print(json ? JSON.stringify(result) : summary(result))
   return signalled() ?? EXIT_CODES[result.status]
+}
+
+function detachedWords({ goal, config, model, backend, fresh, json, check, approvals, movedFrom }: UpArgs): string[] {
+  const flags = { config, model, backend, fresh, json, check, approvals, 'moved-from': movedFrom, stay: true }
+  const given = Object.entries(flags).filter(([, value]) => value !== undefined)
+  return [...given.map(([flag, value]) => `--${flag}=${value}`), '--', goal.join(' ')]
+}
+
+/** The goal, `--fresh` and `--moved-from` have had their effect, and must not have it again. */
+async function resumeDetached(team: Team, { config, model, backend, check, approvals }: UpArgs): Promise<number> {
+  const kept = { config, model, backend, check, approvals: approvals === 'ask' ? 'wait' : approvals } as const
+  const code = await detach(team, detachedWords({ ...kept, goal: [] }), {})
+  print(
+    code === 0
+      ? 'Commands that were running were interrupted, and their members are told. `swarm attach` brings the screen back.'
+      : 'The team has stopped, since the detached host did not start. `swarm up` goes on from here.',
+  )
+  return code
 }
 
 /** Returns the way to read the exit code that a signal calls for. */

@@ -22,6 +22,9 @@ export async function attach({ panes }: { panes?: boolean }, { host, print }: Ve
     history: (name, before) => request('history', { name, before }),
     interrupt: (name) => request('interrupt', { name }),
     stop: (name) => request('stop', { name }),
+    setMode: (name, mode) => request('mode', { name, mode }),
+    detaching: 'leaves the team running',
+    detach: quit,
     quitting: 'leaves the team running',
     quit,
   })

@@ -1,5 +1,7 @@
-import { USER, type Plugin, type Swarm, type SwarmEvent } from '../../core/index.js'
+import { SwarmError, USER, type Plugin, type Swarm, type SwarmEvent } from '../../core/index.js'
 import { createFeed } from '../../lib/feed/index.js'
+import { background } from '../../lib/services/background.js'
+import { userName } from '../../lib/user-name.js'
 import type { Source, Terminal } from './terminal/source.js'
 
 /** Takes over the terminal. */
@@ -43,7 +45,7 @@ export const approvalCli = (): Plugin => ({
   },
 })
 
-const sourceOf = ({ status, approvals, members, send, end }: Swarm): Source => ({
+const sourceOf = ({ status, approvals, members, send, end, use }: Swarm): Source => ({
   status: status.read,
   pending: approvals.pending,
   answer: approvals.answer,
@@ -51,6 +53,13 @@ const sourceOf = ({ status, approvals, members, send, end }: Swarm): Source => (
   history: (name, before) => members.history(name, { before }),
   interrupt: members.interrupt,
   stop: (name) => members.stop(name, { by: USER }),
+  setMode: (name, mode) => members.setMode(name, mode, { by: USER, who: userName() }),
+  detaching: 'moves the team to the background. Running commands are interrupted',
+  detach() {
+    const host = use(background)
+    if (!host) throw new SwarmError('USAGE', 'Only a team that `swarm up` started can move to the background.')
+    host.handOver()
+  },
   quitting: 'stops the team, and `swarm up` resumes it',
   quit: (bySignal) => (bySignal ? void process.kill(process.pid, 'SIGINT') : end('stopped')),
 })

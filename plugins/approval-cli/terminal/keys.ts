@@ -1,8 +1,9 @@
 import type { Key } from 'node:readline'
-import { LEAD } from '../../../core/index.js'
+import { interrupt } from './commands.js'
+import { completion } from './complete.js'
 import { createEditor, type Editor } from './editor.js'
 import { layoutOf } from './layout.js'
-import { interrupt, runAnswer, runLine } from './lines.js'
+import { runAnswer, runLine } from './lines.js'
 import { chooseMember, nextRequest, scrollPane, scrollReview } from './moves.js'
 import type { Source } from './source.js'
 import type { View } from './view.js'
@@ -36,13 +37,12 @@ export function createKeys(view: View, source: Source, act: (action: () => unkno
   }
 
   function complete(): void {
-    const [, start] = /^(?:@|\/(?:stop|interrupt) )(\S*)$/.exec(message.text()) ?? []
-    if (start === undefined) return
-    const found = view.status.members
-      .map(({ name }) => name)
-      .filter((name) => name.toLowerCase().startsWith(start.toLowerCase()))
-    if (found.length === 1) message.insert(`${found[0]?.slice(start.length)} `)
-    else view.note = found.join('  ') || `No member's name starts with "${start}".`
+    const { line, choices } = completion(view, message.text())
+    if (line !== message.text()) {
+      message.take()
+      message.insert(line)
+    }
+    view.note = choices
   }
 
   const leave = (): void => {
@@ -65,7 +65,7 @@ export function createKeys(view: View, source: Source, act: (action: () => unkno
     pageup: () => scroll(page()),
     pagedown: () => scroll(-page()),
     escape: () => (view.chosen = view.scrolled = undefined),
-    'C-x': () => interrupt(view, source, view.chosen?.name ?? LEAD),
+    'C-x': () => interrupt({ view, source }),
     'C-c': () => message.take() || source.quit(true),
     'C-d': () => message.text() || source.quit(false),
   }

@@ -1,6 +1,7 @@
 import type {
   Answer,
   AnswerOutcome,
+  Mode,
   PermissionRequest,
   StoredTeam,
   SwarmEvent,
@@ -18,6 +19,11 @@ export interface Source {
   history(name: string, before?: number): Soon<ReturnType<StoredTeam['history']>>
   interrupt(name: string): Promise<void>
   stop(name: string): Promise<void>
+  setMode(name: string, mode: Mode): Soon<void>
+  /** Gives the shell back, and leaves the team running. */
+  detach(): void
+  /** Completes "/detach …". */
+  detaching: string
   /** Completes "/quit …". */
   quitting: string
   /** `bySignal` is set for Ctrl-C. */
