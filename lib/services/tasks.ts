@@ -6,6 +6,15 @@ export interface TaskRef {
   subject: string
 }
 
+/** What a UI is told of a task. */
+export interface ListedTask extends TaskRef {
+  status: 'pending' | 'in_progress' | 'completed' | 'failed'
+  owner?: string
+  blockedBy: string[]
+  note?: string
+  undone?: boolean
+}
+
 /** A task that is being completed. */
 export interface Completion extends TaskRef {
   /** The note that came with the completion. */
@@ -25,6 +34,8 @@ export interface Workspaces {
 }
 
 export interface Tasks {
+  /** Every task of the running team. The status has only the latest. */
+  list(): ListedTask[]
   /** Whether the member has a task in progress. */
   isBusy(name: string): boolean
   /** That task. Of several, the one that is being completed. */

@@ -44,6 +44,7 @@ export const taskList = (given: z.input<typeof schema> = {}): Plugin => ({
     const anyBoard = (): Board => open?.context.board ?? openBoard()
 
     swarm.provide(tasksService, {
+      list: () => open?.context.board.all() ?? [],
       isBusy: (name) => open?.context.board.ownedBy(name).some(({ status }) => status === 'in_progress') ?? false,
       heldBy: (name) => {
         const held = open?.context.board.ownedBy(name).filter(({ status }) => status === 'in_progress') ?? []
