@@ -3,11 +3,11 @@ import type { AuditPage } from '../view.js'
 import { clock } from './format.js'
 import { useRead } from './host.js'
 
+const EVERY_MS = 1000
+
 export function Audit() {
   const [filter, setFilter] = useState('')
-  // The log is read from its start, so it is read again only when the person asks.
-  const [round, setRound] = useState(0)
-  const { reply, error } = useRead<AuditPage>(`audit?filter=${encodeURIComponent(filter)}&round=${round}`)
+  const { reply, error } = useRead<AuditPage>(`audit?filter=${encodeURIComponent(filter)}`, EVERY_MS)
   return (
     <>
       <div class="bar">
@@ -20,39 +20,42 @@ export function Audit() {
         <span class="muted" role="status">
           {error ?? (reply && `${reply.rows.length} of ${reply.matches}`)}
         </span>
-        <button onClick={() => setRound(round + 1)}>Refresh</button>
       </div>
-      <div class="scroll" tabIndex={0}>
-        <table>
-          <thead>
-            <tr>
-              <th>Time</th>
-              <th>Decision</th>
-              <th>Member</th>
-              <th class="wide">Call</th>
-              <th>By</th>
-            </tr>
-          </thead>
-          <tbody>
-            {reply?.rows.map(({ at, behavior, member, call, by, reason }, index) => (
-              <tr key={index}>
-                <td class="muted" title={new Date(at).toLocaleString()}>
-                  {clock(at)}
-                </td>
-                <td>
-                  <span class={`state ${behavior}`}>{behavior}</span>
-                </td>
-                <td class="whole">{member}</td>
-                <td class="text">
-                  <code>{call}</code>
-                  <div class="muted">{reason}</div>
-                </td>
-                <td>{by}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <ol class="scroll audit" aria-label="Decisions" tabIndex={0}>
+        {reply?.rows.map((row, index) => (
+          <Entry key={reply.matches - index} {...row} />
+        ))}
+        {reply?.matches === 0 && (
+          <li class="empty">{filter ? 'No decision matches.' : 'Nothing has been decided yet.'}</li>
+        )}
+      </ol>
     </>
+  )
+}
+
+function Entry({ at, behavior, member, call, by, rule, reason }: AuditPage['rows'][number]) {
+  // A plugin signs as `PLUGIN: RULE`. Any other rule is one that the answer granted.
+  const isByRule = rule !== undefined && by.endsWith(`: ${rule}`)
+  return (
+    <li class="decision">
+      <time class="muted" title={new Date(at).toLocaleString()}>
+        {clock(at)}
+      </time>
+      <span class={`state ${behavior}`}>{behavior}</span>
+      <b>{member}</b>
+      <div>
+        <code class="text">{call}</code>
+        <p class="text muted">
+          By {isByRule ? by.slice(0, -rule.length - 2) : by}
+          {rule && (
+            <>
+              {isByRule ? ', under ' : ', with the rule '}
+              <code class="rule">{rule}</code>
+            </>
+          )}
+          {reason && ` · ${reason}`}
+        </p>
+      </div>
+    </li>
   )
 }

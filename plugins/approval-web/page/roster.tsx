@@ -1,35 +1,69 @@
-import type { MemberRow } from '../view.js'
-import { cost, count, tint, tokensOf } from './format.js'
+import { useState } from 'preact/hooks'
+import type { MemberRow } from '../../../lib/view/shape.js'
+import { cost, count, isUnpriced, tint, tokensOf } from './format.js'
+import type { PanelProps } from './panel.js'
 
-export function Roster({ members }: { members: MemberRow[] }) {
-  const tally = ['failed', 'waiting', 'working', 'starting', 'idle', 'stopped']
-    .map((state) => ({ state, size: members.filter((member) => member.state === state).length }))
-    .filter(({ size }) => size > 0)
+const STATES = ['failed', 'waiting', 'working', 'starting', 'idle', 'stopped']
+const FILTER_FROM = 13
+
+/** The rest keep the team's order, so that rows don't move under the pointer at every turn. */
+const urgency = ({ state }: MemberRow): number => (state === 'failed' ? 0 : state === 'waiting' ? 1 : 2)
+
+export function Roster({ view: { members }, openMember, opened }: PanelProps & { opened?: string }) {
+  const [filter, setFilter] = useState('')
+  const tally = STATES.map((state) => ({ state, size: members.filter((member) => member.state === state).length }))
+  const found = members
+    .filter(({ name, state }) => `${name} ${state}`.toLowerCase().includes(filter.trim().toLowerCase()))
+    .toSorted((a, b) => urgency(a) - urgency(b))
   return (
     <section class="roster" aria-label="Members">
       <h2>
         Members
-        {tally.map(({ state, size }) => (
-          <span key={state} class={`state ${state}`}>
-            {size} {state}
-          </span>
-        ))}
+        {tally.map(
+          ({ state, size }) =>
+            size > 0 && (
+              <span key={state} class={`state ${state}`}>
+                {size} {state}
+              </span>
+            ),
+        )}
       </h2>
-      <ul class={members.length > 12 ? 'scroll dense' : 'scroll'} tabIndex={0}>
-        {members.map(({ name, color, state, detail, usage }) => (
-          <li key={name}>
-            <span class="name cut" style={tint(color)} title={name}>
-              {name}
-            </span>
-            <span class={`state ${state}`}>{state}</span>
-            <span class="number muted">{count(tokensOf(usage))} tok</span>
-            <span class="number">{cost(usage)}</span>
-            <span class="detail cut muted" title={detail}>
-              {detail}
-            </span>
+      {(members.length >= FILTER_FROM || filter) && (
+        <input
+          type="search"
+          aria-label="Find a member"
+          placeholder="Find a member"
+          onInput={({ currentTarget }) => setFilter(currentTarget.value)}
+        />
+      )}
+      <ul class="scroll">
+        {found.map((member) => (
+          <li key={member.name}>
+            <Row member={member} isOpen={member.name === opened} onOpen={() => openMember(member.name)} />
           </li>
         ))}
+        {found.length === 0 && <li class="empty">No member matches.</li>}
       </ul>
     </section>
+  )
+}
+
+function Row({ member, isOpen, onOpen }: { member: MemberRow; isOpen: boolean; onOpen: () => void }) {
+  const { name, color, state, detail, usage } = member
+  const tokens = `${count(tokensOf(usage))} tokens`
+  return (
+    <button data-state={state} aria-current={isOpen} onClick={onOpen}>
+      <span class="name" style={tint(color)}>
+        {name}
+      </span>
+      <span class="number muted" title={tokens}>
+        {isUnpriced(usage) ? tokens : usage.steps > 0 && cost(usage)}
+      </span>
+      {(state !== 'idle' || detail) && (
+        <span class="doing muted" title={detail}>
+          <span class={`state ${state}`}>{state}</span> {detail}
+        </span>
+      )}
+    </button>
   )
 }

@@ -1,0 +1,77 @@
+import type { TeamView } from '../../../lib/view/shape.js'
+import { cost, count, isUnpriced, tokensOf } from './format.js'
+import type { Link } from './host.js'
+
+/** A run's status in a word or two, and the class that colours it. */
+const ENDINGS: Record<string, [string, string]> = {
+  done: ['Done', 'completed'],
+  stopped: ['Stopped', ''],
+  failed: ['Failed', 'failed'],
+  stalled: ['Stalled', 'waiting'],
+  budget: ['Out of budget', 'failed'],
+  needs_approval: ['Needs approval', 'waiting'],
+  interrupted: ['Interrupted', 'failed'],
+}
+
+function statusOf({ outcome, running }: TeamView['team'], link: Link): [string, string] {
+  if (outcome) return ENDINGS[outcome.status] ?? [outcome.status, '']
+  if (link === 'lost') return ['Host lost', 'failed']
+  if (link === 'slow') return ['No answer', 'waiting']
+  return running ? ['Running', 'working'] : ['Not running', '']
+}
+
+export function Header({ view: { team, members, board }, link }: { view: TeamView; link: Link }) {
+  const [status, tone] = statusOf(team, link)
+  const working = members.filter(({ state }) => state === 'working').length
+  const isPartial = members.some(({ usage }) => isUnpriced(usage))
+  const figures = [
+    [link === 'live' && team.running && !team.outcome && `${working}/${members.length}`, 'working'],
+    [board.total > 0 && `${board.completed}/${board.total}`, 'tasks done'],
+    [count(tokensOf(team.usage)), 'tokens'],
+    [cost(team.usage), isPartial ? 'or more spent' : 'spent'],
+  ] as const
+  return (
+    <header class="masthead">
+      <h1>{team.name}</h1>
+      <span class={`pill ${tone}`} title={team.outcome?.reason}>
+        {status}
+      </span>
+      <p class="goal muted" title={team.goal}>
+        {team.goal}
+      </p>
+      <div class="figures">
+        {figures.map(
+          ([value, label]) =>
+            value && (
+              <span key={label}>
+                <b>{value}</b> {label}
+              </span>
+            ),
+        )}
+      </div>
+    </header>
+  )
+}
+
+/** Says why nothing can be answered or steered. `view` is absent if the host has never answered. */
+export function Banner({ view, link }: { view?: TeamView; link: Link }) {
+  if (link === 'slow')
+    return (
+      <p class="banner waiting" role="alert">
+        <b>The host does not answer.</b> It may be paused or very busy. The page goes on by itself when it does.
+      </p>
+    )
+  if (link === 'lost')
+    return (
+      <p class="banner failed" role="alert">
+        <b>The team has ended, or cannot be reached.</b> {view && 'This is what it last showed. '}
+        Run <code>swarm web</code> for a new link, whether the team is running or stopped.
+      </p>
+    )
+  if (!view || view.team.running) return null
+  return (
+    <p class="banner" role="status">
+      <b>The team is not running.</b> This is what it stored. To answer or write to it, run <code>swarm up</code>.
+    </p>
+  )
+}

@@ -1,0 +1,65 @@
+import { useState } from 'preact/hooks'
+import { Audit } from './audit.js'
+import { Changes } from './changes.js'
+import { Feed } from './feed.js'
+import { Member } from './member.js'
+import { Outcome } from './outcome.js'
+import type { PanelProps } from './panel.js'
+import { Queue } from './queue.js'
+import { Roster } from './roster.js'
+import { Spending } from './spending.js'
+import { Tasks } from './tasks.js'
+import { Lanes } from './timeline.js'
+
+const PANELS = { Feed, Tasks, Outcome, Changes, Timeline: Lanes, Spend: Spending, Audit }
+
+type Title = 'Requests' | keyof typeof PANELS
+
+const TITLES = ['Requests', ...Object.keys(PANELS)] as Title[]
+
+/** The roster, and beside it one view or one member. Until the person picks a view, it follows the run. */
+export function Workspace({ view, canAct, waiting }: Omit<PanelProps, 'openMember'> & { waiting: number }) {
+  const [chosen, choose] = useState<Title>()
+  const [member, openMember] = useState<string>()
+  const title = chosen ?? (view.team.outcome ? 'Outcome' : 'Feed')
+  const shown = member === undefined ? title : 'Member'
+  const props = { view, canAct, openMember }
+  const Panel = title === 'Requests' ? undefined : PANELS[title]
+  const hasQueue = member === undefined && (chosen === undefined || title === 'Feed' || title === 'Requests')
+
+  function show(next: Title): void {
+    choose(next)
+    openMember(undefined)
+  }
+
+  return (
+    <main>
+      <nav class="views" aria-label="Views">
+        {TITLES.map((each) => (
+          <button key={each} aria-label={each} aria-current={each === shown} onClick={() => show(each)}>
+            {each}
+            {each === 'Requests' && waiting > 0 && <span class="badge">{waiting}</span>}
+          </button>
+        ))}
+      </nav>
+      <div class="stage" data-view={shown}>
+        {/* Hidden and not removed, so that it keeps the open request and what was typed. */}
+        <div class="asks" hidden={!hasQueue}>
+          <Queue {...props} />
+        </div>
+        {Panel && (
+          // Typing counts as picking the view: the end of the run must not take a half-written message away.
+          <section class="panels" hidden={member !== undefined} onInput={() => choose(title)}>
+            <Panel {...props} />
+          </section>
+        )}
+        {member !== undefined && (
+          <section class="panels">
+            <Member {...props} name={member} onClose={() => openMember(undefined)} />
+          </section>
+        )}
+      </div>
+      <Roster {...props} opened={member} />
+    </main>
+  )
+}
