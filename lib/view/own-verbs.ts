@@ -29,9 +29,13 @@ function runVerb({ paths }: Located, args: string[], maxBuffer: number): Promise
   })
 }
 
-/** Rejects with what `swarm report` said, if it failed. */
-export async function readReport(team: Located): Promise<Report> {
-  const { output, isCut } = await runVerb(team, ['report', '--json'], MAX_REPORT_BYTES)
+/** Rejects with what `swarm report` said, if it failed. With `hasEnded`, a host that is about to exit counts as gone. */
+export async function readReport(team: Located, { hasEnded = false } = {}): Promise<Report> {
+  const { output, isCut } = await runVerb(
+    team,
+    ['report', '--json', ...(hasEnded ? ['--ended'] : [])],
+    MAX_REPORT_BYTES,
+  )
   if (isCut) throw new SwarmError('VERB_FAILED', 'The report is too large to show here. `swarm report` prints it.')
   return JSON.parse(output) as Report
 }

@@ -1,27 +1,35 @@
-/** Gives JSON with a `version`, and the keys of a value that have changed since an earlier one. With 0, all of them. */
-export function trackChanges(
-  source: { view(): object; version(): unknown },
-  toJson: (value: unknown) => string,
-): (since: number) => string {
-  const parts = new Map<string, { text: string; changedAt: number }>()
-  let version = 0
-  let seen: unknown
+import { toJson, type Redact } from './text.js'
 
-  function refresh(): void {
-    const now = source.version()
-    if (version > 0 && now === seen) return
+export interface Changes {
+  version: number
+  /** Each is `"key":value`. */
+  fields: string[]
+}
+
+/** Gives the keys of a view that have changed since an earlier version. All readers share one serialisation. */
+export function trackChanges(source: {
+  view(): object
+  version(): number
+  redact: Redact
+}): (since: number) => Changes {
+  const parts = new Map<string, { field: string; changedAt: number }>()
+  let version = 0
+  let seen: number | undefined
+
+  function refresh(now: number): void {
     const view = source.view()
     seen = now
     version++
     for (const [key, value] of Object.entries(view)) {
-      const text = toJson(value)
-      if (parts.get(key)?.text !== text) parts.set(key, { text, changedAt: version })
+      const field = `"${key}":${toJson(source.redact, value)}`
+      if (parts.get(key)?.field !== field) parts.set(key, { field, changedAt: version })
     }
   }
 
   return (since) => {
-    refresh()
-    const fresh = [...parts].filter(([, { changedAt }]) => changedAt > since || since > version)
-    return `{${[`"version":${version}`, ...fresh.map(([key, { text }]) => `"${key}":${text}`)].join()}}`
+    const now = source.version()
+    if (now !== seen) refresh(now)
+    const fresh = [...parts.values()].filter(({ changedAt }) => changedAt > since || since > version)
+    return { version, fields: fresh.map(({ field }) => field) }
   }
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { messageOf, options, parseOptions, type Plugin } from '../../core/index.js'
 import { hostMethods } from '../../lib/services/host-methods.js'
+import type { PageServer } from './server.js'
 
 const NAME = 'approval-web'
 const schema = options({
@@ -16,9 +17,13 @@ export const approvalWeb = (given: z.input<typeof schema> = {}): Plugin => ({
     const { port } = parseOptions('approvalWeb', schema, given)
     if (swarm.options.virtual) return
 
-    swarm.hooks.onStart.tap(NAME, async (team) => {
+    let page: PageServer | undefined
+    // Clean-ups run in reverse, so the page closes last, when the final landing is in.
+    swarm.hooks.onStart.tap({ name: NAME, order: 'pre' }, ({ onClose }) => onClose(() => page?.close()))
+    swarm.hooks.onStart.tap(NAME, async () => {
       try {
-        const link = await (await import('./server.js')).servePage(swarm, team, port)
+        page = await (await import('./live.js')).serveLive(swarm, port)
+        const { link } = page
         // Encoded, since the socket's replies have their secrets redacted.
         swarm.use(hostMethods)?.add('web', z.unknown(), () => btoa(link))
         swarm.emit({ type: 'notice', level: 'info', text: `The team's page: ${link}` })

@@ -1,89 +1,61 @@
-import { setTimeout } from 'node:timers/promises'
 import { Hono } from 'hono'
-import { bodyLimit } from 'hono/body-limit'
-import { streamSSE, type SSEStreamingApi } from 'hono/streaming'
 import * as z from 'zod'
-import { messageOf, parseOptions, SwarmError, USER, type Swarm } from '../../core/index.js'
-import { grantOf } from '../../lib/grant.js'
-import { userName } from '../../lib/user-name.js'
-import { searchAudit } from './audit.js'
+import { messageOf, parseOptions, SwarmError, type PermissionRequest, type TeamPaths } from '../../core/index.js'
+import { readDiff, readReport } from '../../lib/view/own-verbs.js'
+import type { HistoryPart, TeamView } from '../../lib/view/shape.js'
+import { auditSearch } from './audit.js'
 import { trackChanges } from './changes.js'
-import { requestText, toJson } from './text.js'
-import { watchTeam, type Watch } from './watch.js'
+import { earlierPlans } from './plans.js'
+import { jsonReply, requestText, toJson, type Redact } from './text.js'
+import type { Timeline } from './view.js'
 
-const UPDATE_MS = 200
-// Room for a message of 1 MiB, however JSON escapes it.
-const MAX_BODY_BYTES = 8 * 1024 * 1024
-const answer = z.strictObject({
-  approved: z.boolean(),
-  always: z.boolean().optional(),
-  similar: z.boolean().optional(),
-  rule: z.string().optional(),
-  for: z.string().optional(),
-  reason: z.string().optional(),
-})
-const message = z.strictObject({ to: z.string(), text: z.string().min(1) })
+/** A team as the page reads it: from its host, or from disk. */
+export interface Source {
+  paths: TeamPaths
+  redact: Redact
+  view(): TeamView
+  /** Differs whenever the view may. */
+  version(): number
+  history(member: string, before?: number): HistoryPart
+  timeline(): Timeline
+  pending(): PermissionRequest[]
+  runStartedAt(): number
+  /** More keys for a tab that polls. */
+  polledBy?(tab: string): object | undefined
+}
 
-/** What the page reads and does. */
-export function routes(swarm: Swarm): Hono {
-  const watch = watchTeam(swarm)
-  const changesSince = trackChanges(watch, (value) => toJson(swarm, value))
-  const json = (value: unknown, status = 200): Response =>
-    new Response(toJson(swarm, value), {
-      status,
-      headers: { 'content-type': 'application/json', 'cache-control': 'no-store' },
-    })
+const position = z.coerce.number().int().nonnegative().optional()
+const query = z.object({ since: position, before: position })
+
+/** What the page reads. */
+export function readRoutes(source: Source): Hono {
+  const { paths, redact } = source
+  const json = (value: unknown, status?: number): Response => jsonReply(toJson(redact, value), status)
+  const changesSince = trackChanges(source)
+  const searchAudit = auditSearch(paths, redact)
+  const earlierPlan = earlierPlans(paths)
 
   return new Hono()
     .onError((error) => json({ error: messageOf(error) }, 400))
-    .use(bodyLimit({ maxSize: MAX_BODY_BYTES, onError: () => json({ error: 'A message may be up to 1 MiB.' }, 413) }))
-    .get('/view', (context) => streamSSE(context, (stream) => follow(swarm, watch, stream)))
-    .get('/team', (context) =>
-      context.body(changesSince(Number(context.req.query('since')) || 0), 200, { 'content-type': 'application/json' }),
+    .get('/team', ({ req }) => {
+      const { version, fields } = changesSince(parseOptions('the query', query, req.query()).since ?? 0)
+      const tab = req.query('tab')
+      const head = toJson(redact, { version, ...(tab && source.polledBy?.(tab)) })
+      return jsonReply(`${[head.slice(0, -1), ...fields].join()}}`)
+    })
+    .get('/timeline', () => json(source.timeline()))
+    .get('/audit', async ({ req }) => json(await searchAudit(req.query('filter') ?? '', req.raw.signal)))
+    .get('/report', async () => json(await readReport(source)))
+    .get('/diff', async ({ req }) => json(await readDiff(source, req.query('task'))))
+    .get('/members/:name/history', ({ req }) =>
+      json(source.history(req.param('name'), parseOptions('the query', query, req.query()).before)),
     )
-    .post('/members/:name/interrupt', async ({ req }) => json((await swarm.members.interrupt(req.param('name'))) ?? {}))
-    .post('/members/:name/stop', async ({ req }) =>
-      json((await swarm.members.stop(req.param('name'), { by: USER })) ?? {}),
-    )
-    .get('/timeline', () => json(watch.timeline()))
-    .get('/audit', async ({ req }) => json(await searchAudit(swarm, req.query('filter') ?? '', req.raw.signal)))
-    .get('/requests/:id', ({ req }) => {
-      const request = swarm.approvals.pending().find(({ id }) => id === req.param('id'))
+    .get('/requests/:id', async ({ req }) => {
+      const request = source.pending().find(({ id }) => id === req.param('id'))
       if (!request) throw new SwarmError('UNKNOWN_REQUEST', 'This request is no longer pending.')
-      return json(requestText(request))
+      const text = requestText(request)
+      if (text.kind !== 'plan') return json(text)
+      // A damaged log must not hide the plan that waits.
+      return json({ ...text, previous: await earlierPlan(request, source.runStartedAt()).catch(() => undefined) })
     })
-    .post('/requests/:id', async ({ req }) => {
-      const { approved, reason, ...choice } = parseOptions('an answer', answer, await req.json())
-      const request = swarm.approvals.pending().find(({ id }) => id === req.param('id'))
-      const given = { approved, reason, ...grantOf(choice, request) }
-      // The same name as in a terminal, so that one person never counts as two.
-      return json(await swarm.approvals.answer(req.param('id'), { ...given, by: userName() }))
-    })
-    .post('/messages', async ({ req }) => {
-      await swarm.send({ ...parseOptions('a message', message, await req.json()), from: USER })
-      return json({})
-    })
-}
-
-/** Nothing is queued for a tab: when it has taken one update, the next is made from the state of that moment. */
-async function follow(swarm: Swarm, watch: Watch, stream: SSEStreamingApi): Promise<void> {
-  const tab = new AbortController()
-  const { signal } = tab
-  const sent = new Map<string, string>()
-  stream.onAbort(() => tab.abort())
-  try {
-    for (;;) {
-      const seen = watch.version()
-      const parts = Object.entries(watch.view()).map(([key, value]) => [key, toJson(swarm, value)] as const)
-      const fresh = parts.filter(([key, text]) => sent.get(key) !== text)
-      for (const [key, text] of fresh) sent.set(key, text)
-      if (fresh.length > 0)
-        await stream.writeSSE({ data: `{${fresh.map(([key, text]) => `"${key}":${text}`).join()}}` })
-      await setTimeout(UPDATE_MS, undefined, { signal })
-      await watch.changed(seen, signal)
-    }
-  } catch (error) {
-    if (!signal.aborted)
-      swarm.emit({ type: 'notice', level: 'warning', text: `The page lost its updates: ${messageOf(error)}` })
-  }
 }

@@ -1,13 +1,18 @@
-import { printable, type PermissionRequest, type Swarm } from '../../core/index.js'
+import { printable, type PermissionRequest } from '../../core/index.js'
 import type { RequestText } from './view.js'
 
+export type Redact = (text: string) => string
+
 /** JSON for the page: no key in it, and no character that could hide or reorder text. */
-export const toJson = ({ secrets }: Swarm, value: unknown): string =>
-  JSON.stringify(value, (_key, part: unknown) => (typeof part === 'string' ? printable(secrets.redact(part)) : part))
+export const toJson = (redact: Redact, value: unknown): string =>
+  JSON.stringify(value, (_key, part: unknown) => (typeof part === 'string' ? printable(redact(part)) : part))
+
+export const jsonReply = (json: string, status = 200): Response =>
+  new Response(json, { status, headers: { 'content-type': 'application/json', 'cache-control': 'no-store' } })
 
 /** Redacts before it cuts, since half a key would not be found. */
-export function clip({ secrets }: Swarm, text: string, limit = 300): string {
-  const whole = secrets.redact(text)
+export function clip(redact: Redact, text: string, limit = 300): string {
+  const whole = redact(text)
   // A slice would keep the whole string in memory. The buffer makes a copy.
   return whole.length > limit ? `${Buffer.from(whole.slice(0, limit)).toString()} …` : whole
 }

@@ -78,3 +78,6 @@ export interface AuditPage {
   /** Newest first. */
   rows: { at: number; behavior: string; member: string; call: string; by: string; rule?: string; reason?: string }[]
 }
+
+/** Replies that a tab keeps, by path, for when the host has gone. They come with its last view. */
+export type LastReplies = Record<string, unknown>

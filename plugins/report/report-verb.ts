@@ -10,13 +10,13 @@ import { totalOf } from './spend.js'
 const MAX_GOAL_CHARS = 60
 
 export async function printReport(
-  { run, list, json }: { run?: string; list?: boolean; json?: boolean },
+  { run, list, json, ended }: { run?: string; list?: boolean; json?: boolean; ended?: boolean },
   { team: requireTeam, print }: VerbContext,
   sources: Sources,
 ): Promise<void> {
   if (list && run !== undefined) throw new SwarmError('USAGE', "Give a run's number or --list, not both.")
   const team = requireTeam()
-  const running = (await team.hostPid()) !== undefined
+  const running = !ended && (await team.hostPid()) !== undefined
   const current = currentRun(team, sources, running)
   const runs = [...earlierRuns(team), ...(current ? [runSummary.parse(current)] : [])]
   if (list) return print(json ? JSON.stringify(runs) : listOf(runs))

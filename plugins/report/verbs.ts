@@ -7,7 +7,11 @@ export const reportVerbs = (sources: () => Promise<Sources>): Verb[] => [
     name: 'report',
     description: "Sum up the run, as Markdown that can be a pull request's body",
     positionals: { run: { description: 'The number of an earlier run' } },
-    options: { json, list: flag('List the runs, with what each spent') },
+    options: {
+      json,
+      list: flag('List the runs, with what each spent'),
+      ended: { ...flag('Count the host as gone, for one that is about to exit'), hidden: true },
+    },
     run: async (args, context) => (await import('./report-verb.js')).printReport(args, context, await sources()),
   }),
 ]
