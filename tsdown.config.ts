@@ -91,7 +91,8 @@ const page: UserConfig = {
   outDir: 'dist/web',
   dts: false,
   minify: true,
-  deps: { onlyBundle: false },
+  // A browser resolves no package, so even the `dependencies` go in.
+  deps: { alwaysBundle: [/./], onlyBundle: false },
   plugins: [styles, licences],
 }
 const types: UserConfig = { ...shared, entry: library, outDir: 'dist/types', dts: { emitDtsOnly: true } }
