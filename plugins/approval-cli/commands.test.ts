@@ -55,7 +55,7 @@ test('/detach gives the shell back with the run, its options and its requests, a
   const audit = await project.json('audit')
   const user = audit.find(({ answer }) => answer).answer.by
   expect(audit.filter(({ note }) => note === 'mode')).toMatchObject([
-    { by: user, input: { to: 'acceptEdits' } },
-    { by: user, input: { to: 'readOnly' } },
+    { decidedBy: user, input: { to: 'acceptEdits' } },
+    { decidedBy: user, input: { to: 'readOnly' } },
   ])
 })

@@ -1,4 +1,4 @@
-import { LEAD } from '../../../core/index.js'
+import { HOST, LEAD } from '../../../core/index.js'
 import type { Editor } from './editor.js'
 import type { View } from './view.js'
 import { oneLine, widthOf, wrap } from './wrap.js'
@@ -7,7 +7,7 @@ import { oneLine, widthOf, wrap } from './wrap.js'
 export function footerRows(view: View, editor: Editor, columns: number): { rows: string[]; cursor: number } {
   const prompt = `${view.review ? 'Your answer' : `To ${wrap(view.chosen?.name ?? LEAD, 20)[0]}`} › `
   const { text, cursor } = editor.view(columns - widthOf(prompt))
-  const note = view.note ?? outcomeOf(view)
+  const note = outcomeOf(view) ?? view.note
   const last = note ? `\x1b[33m${oneLine(note)}` : `\x1b[2m${hintsOf(view)}`
   return {
     rows: [`\x1b[1${view.review ? ';33' : ''}m${prompt}\x1b[0m${text}`, `${last}\x1b[0m`],
@@ -18,6 +18,7 @@ export function footerRows(view: View, editor: Editor, columns: number): { rows:
 function outcomeOf({ review }: View): string | undefined {
   if (!review || review.request.status === 'pending') return undefined
   const { status, answer } = review.request
+  if (answer?.by === HOST) return 'This request was withdrawn. Ctrl-R next · Esc back'
   return `Already ${status}${answer ? ` by ${answer.by}` : ''}. Ctrl-R next · Esc back`
 }
 

@@ -4,7 +4,7 @@ import type { PermissionRequest } from '../../../core/index.js'
 import type { Layout } from './layout.js'
 import { Header, inkColor, Roster } from './roster.js'
 import { lastRows, requestRows, reviewRows, type Row } from './rows.js'
-import { paneItems, type View } from './view.js'
+import { forPerson, paneItems, type View } from './view.js'
 import { oneLine, widthOf } from './wrap.js'
 
 interface Props {
@@ -97,7 +97,7 @@ function Pane({ view, layout }: Props): ReactNode {
 }
 
 function Queue({ view, layout }: Props): ReactNode {
-  const [request, ...others] = view.pending
+  const [request, ...others] = forPerson(view)
   const { first, others: listed } = layout.queue
   if (!request || first === 0) return null
   const all = requestRows(request, layout.columns)
@@ -109,7 +109,7 @@ function Queue({ view, layout }: Props): ReactNode {
     <>
       <Title
         text={wants(request) + cut}
-        side={`${view.pending.length} to answer: Ctrl-R`}
+        side={`${others.length + 1} to answer: Ctrl-R`}
         color="yellow"
         layout={layout}
       />
@@ -121,10 +121,10 @@ function Queue({ view, layout }: Props): ReactNode {
 function Review({ request, top, view, layout }: Props & NonNullable<View['review']>): ReactNode {
   const all = reviewRows(request, layout.columns)
   const start = Math.max(0, Math.min(top, all.length - layout.pane))
-  const place = view.pending.findIndex(({ id }) => id === request.id) + 1
+  const place = forPerson(view).findIndex(({ id }) => id === request.id) + 1
   const side = [
     all.length > layout.pane && `rows ${start + 1}-${start + layout.pane} of ${all.length}`,
-    place > 0 ? `request ${place} of ${view.pending.length}` : request.status,
+    place > 0 ? `request ${place} of ${forPerson(view).length}` : request.status,
   ]
   return (
     <>

@@ -1,10 +1,11 @@
 import type { Key } from 'node:readline'
+import { createAnswering } from './answering.js'
 import { interrupt } from './commands.js'
 import { completion } from './complete.js'
 import { createEditor, type Editor } from './editor.js'
 import { layoutOf } from './layout.js'
-import { runAnswer, runLine } from './lines.js'
-import { chooseMember, nextRequest, scrollPane, scrollReview } from './moves.js'
+import { runLine } from './lines.js'
+import { chooseMember, scrollPane, scrollReview } from './moves.js'
 import type { Source } from './source.js'
 import type { View } from './view.js'
 
@@ -15,10 +16,13 @@ export interface Keys {
   editor(): Editor
   /** Returns `false` in the middle of a paste, when there is nothing to draw yet. */
   press(text: string | undefined, key: Key): boolean
+  /** Call it once a frame is on screen. */
+  drawn(): void
 }
 
 export function createKeys(view: View, source: Source, act: (action: () => unknown) => void): Keys {
   const [message, answer] = [createEditor(), createEditor()]
+  const answering = createAnswering(view, source, answer)
   const editor = (): Editor => (view.review ? answer : message)
   const page = (): number => Math.max(1, layoutOf(view).pane - 1)
   let pasted: string | undefined
@@ -28,6 +32,7 @@ export function createKeys(view: View, source: Source, act: (action: () => unkno
 
   async function send(): Promise<void> {
     const line = message.take()
+    if (answering.isEcho(line)) return void (view.note = `That request has its answer, so "${line}" was not sent.`)
     try {
       if (line.trim()) await runLine(view, source, line.trim())
     } catch (error) {
@@ -45,16 +50,7 @@ export function createKeys(view: View, source: Source, act: (action: () => unkno
     view.note = choices
   }
 
-  const leave = (): void => {
-    answer.take()
-    view.review = undefined
-  }
-  const common: Bindings = {
-    'C-r': () => {
-      answer.take()
-      return nextRequest(view)
-    },
-  }
+  const common: Bindings = { 'C-r': answering.openNext }
   const writing: Bindings = {
     ...common,
     return: send,
@@ -69,7 +65,7 @@ export function createKeys(view: View, source: Source, act: (action: () => unkno
     'C-c': () => message.take() || source.quit(true),
     'C-d': () => message.text() || source.quit(false),
   }
-  const submit = (): Promise<void> => runAnswer(view, source, answer.take().trim())
+  const { submit, leave } = answering
   const reviewing: Bindings = {
     ...common,
     return: submit,
@@ -86,6 +82,7 @@ export function createKeys(view: View, source: Source, act: (action: () => unkno
   }
 
   function press(text: string | undefined, key: Key): boolean {
+    if (view.review && pasted === undefined) answering.typing()
     if (key.name === 'paste-start') pasted = ''
     else if (key.name === 'paste-end') {
       editor().insert(pasted ?? '')
@@ -100,5 +97,5 @@ export function createKeys(view: View, source: Source, act: (action: () => unkno
     return pasted === undefined
   }
 
-  return { editor, press }
+  return { editor, press, drawn: answering.drawn }
 }

@@ -1,5 +1,5 @@
 import { requestRows } from './rows.js'
-import type { View } from './view.js'
+import { forPerson, type View } from './view.js'
 
 const QUEUE_PREVIEW_ROWS = 6
 
@@ -14,7 +14,9 @@ export interface Layout {
   pane: number
 }
 
-export function layoutOf({ status, pending, review }: View): Layout {
+export function layoutOf(view: View): Layout {
+  const { status, review } = view
+  const pending = forPerson(view)
   const columns = Math.max(process.stdout.columns, 20)
   const height = Math.max(process.stdout.rows, 8) - 2
   const roster = Math.min(status.members.length, Math.floor(height / (review ? 5 : 2.7)))

@@ -1,4 +1,4 @@
-import { LEAD, SwarmError } from '../../../core/index.js'
+import { LEAD, SwarmError, type AnswerOutcome, type PermissionRequest } from '../../../core/index.js'
 import { grantOf } from '../../../lib/grant.js'
 import { userName } from '../../../lib/user-name.js'
 import { COMMANDS, usageOf } from './commands.js'
@@ -22,11 +22,9 @@ export async function runLine(view: View, source: Source, line: string): Promise
   }
 }
 
-/** Answers the opened request. Only a whole answer counts, so a message that is typed here by mistake answers nothing. */
-export async function runAnswer(view: View, source: Source, line: string): Promise<void> {
-  const { review } = view
-  if (review?.request.status !== 'pending') return
-  const { id, rules = [], similarRules = [] } = review.request
+/** Answers a request. Only a whole answer counts, so a message that is typed here by mistake answers nothing. */
+export function runAnswer(source: Source, request: PermissionRequest, line: string): Promise<AnswerOutcome> {
+  const { id, rules = [], similarRules = [] } = request
   const [, yes, always, similar, rule, span, no, reason] =
     /^(?:(y|yes)|(?:(a|always)|(s|similar)|rule +([\w*-]+(?:\(.*\))?))(?: +(?:for +)?(\d\S*))?|(no?)(?:[ ,]+(.+))?)$/is.exec(
       line,
@@ -36,8 +34,6 @@ export async function runAnswer(view: View, source: Source, line: string): Promi
       'USAGE',
       `Type y${rules.length > 0 ? ', a' : ''}${similarRules.length > 0 ? ', s' : ''} or n, then Enter. Esc returns to your message.`,
     )
-  const grant = grantOf({ always: Boolean(always), similar: Boolean(similar), rule, for: span }, review.request)
-  const outcome = await source.answer(id, { approved: !no, always: false, ...grant, reason, by: userName() })
-  if (outcome.status === 'pending') view.note = `Your answer was taken, and the request still waits. ${outcome.reason}`
-  if (view.review === review) view.review = undefined
+  const grant = grantOf({ always: Boolean(always), similar: Boolean(similar), rule, for: span }, request)
+  return source.answer(id, { approved: !no, always: false, ...grant, reason, by: userName() })
 }

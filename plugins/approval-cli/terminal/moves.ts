@@ -35,13 +35,6 @@ export async function scrollPane(view: View, source: Source, rows: number): Prom
   if (scrolled.skip === 0 && view.scrolled === scrolled) view.scrolled = undefined
 }
 
-export function nextRequest(view: View): void {
-  const { pending, review } = view
-  const request = pending[(pending.findIndex(({ id }) => id === review?.request.id) + 1) % pending.length]
-  view.review = request && { request, top: 0 }
-  if (!request) view.note = 'Nothing waits for you.'
-}
-
 /** Scrolls the opened request down by so many rows. */
 export function scrollReview(view: View, rows: number): void {
   const { review } = view

@@ -6,7 +6,7 @@ import { layoutOf } from './layout.js'
 import { refreshHistory } from './moves.js'
 import { openScreen } from './screen.js'
 import type { Source, Terminal } from './source.js'
-import { addToFeed, applyEvent, needsPerson, type View } from './view.js'
+import { addToFeed, applyEvent, forPerson, needsPerson, type View } from './view.js'
 
 const MIN_FRAME_GAP_MS = 100
 const MAX_FRAME_GAP_MS = 1000
@@ -42,6 +42,7 @@ export async function openTerminal(source: Source): Promise<Terminal> {
     const startedAt = performance.now()
     frame = frameRows(view, layoutOf(view))
     paint()
+    keys.drawn()
     const now = performance.now()
     restUntil = now + Math.min(MAX_FRAME_GAP_MS, Math.max(MIN_FRAME_GAP_MS, (now - startedAt) * REST_FACTOR))
   }
@@ -74,7 +75,7 @@ export async function openTerminal(source: Source): Promise<Terminal> {
     },
     hangUp: () => source.quit(false),
   })
-  if (view.pending.length > 0) screen.bell()
+  if (forPerson(view).length > 0) screen.bell()
   drawAt(0)
 
   return {

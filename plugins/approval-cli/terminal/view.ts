@@ -44,6 +44,9 @@ export function applyEvent(view: View, event: SwarmEvent): void {
   if (item) addToFeed(view, item)
 }
 
+/** The requests that wait for a person. The lead answers the rest. */
+export const forPerson = ({ pending }: View): PermissionRequest[] => pending.filter(({ forLead }) => !forLead)
+
 export function needsPerson(event: SwarmEvent): boolean {
   if (event.type === 'approval') return event.request.status === 'pending' && !event.request.forLead
   if (event.type === 'member_changed') return event.member.state === 'failed'
