@@ -29,12 +29,13 @@ function diffOf({ tool = '', input, result, member }: Happening, wording: Wordin
 function worded({ input: _, callId: _id, ...item }: Happening, { redact, shorten }: Wording): Item {
   const { kind, member, result } = item
   const show = (text: string): string => shorten(redact(text), member)
-  if (kind !== 'call') return { ...item, text: show(item.text) }
+  // What was said, and what a call gave, may quote a file, so their paths stay.
+  if (kind !== 'call') return { ...item, text: (kind === 'notice' ? show : redact)(item.text) }
   return {
     ...item,
     text: show(item.text),
     tone: result?.isError ? 'failure' : 'quiet',
-    ...(result && { result: { text: show(result.text), isError: result.isError } }),
+    ...(result && { result: { text: (result.isError ? show : redact)(result.text), isError: result.isError } }),
   }
 }
 

@@ -50,7 +50,7 @@ export interface Item {
   /** Who mail is for. */
   to?: string
   tool?: string
-  /** What a call changed in a file, as a unified diff. */
+  /** What a call changed in a file, as a unified diff. Each hunk counts its lines from 1, not from the file's start. */
   diff?: string
   /** Absent until the call ends. The feed keeps only the end of a failure, and history all of any result. */
   result?: { text: string; isError: boolean }

@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path'
+import { basename } from 'node:path'
 import type { FileSystem, TeamPaths } from '../../core/index.js'
 import { placesOf } from '../worktree-places.js'
 
@@ -20,23 +20,32 @@ export function wordingOf(
   return {
     redact,
     shorten(text, member) {
-      if (member === undefined || !text.includes('/')) return text
-      const own = places.repo ? join(places.projectIn(member), '.') : places.worktree(member)
-      return relativeTo(paths.root, relativeTo(own, text))
+      if (member === undefined) return text
+      const short = relativeTo(places.folder, relativeTo(places.projectIn(member), text), '…')
+      if (!short.includes(paths.root)) return short
+      // It must show that a path leads out of a worktree and into the user's own files.
+      const isApart = fs.existsSync(places.worktree(member))
+      return relativeTo(paths.root, short, isApart ? `…/${basename(paths.root)}` : '.')
     },
   }
 }
 
-const IN_NAME = /[\p{L}\p{N}_.~@+-]/u
+const NAME = String.raw`[\p{L}\p{N}_.~@+-]`
+const GOES_ON = new RegExp(`^${NAME}`, 'u')
+const ENDS_A_PATH = new RegExp(`(${NAME}|/)$`, 'u')
 
-/** Leaves alone a path that only starts or ends as the folder's does. */
-export function relativeTo(folder: string, text: string): string {
-  if (!basename(folder)) return text
-  return text.replaceAll(`${folder}/`, (whole, at: number) => {
-    const before = text[at - 1] ?? ''
-    if (before === '/' || IN_NAME.test(before)) return whole
-    return IN_NAME.test(text[at + whole.length] ?? '') ? '' : './'
-  })
+/** Writes `as` for the folder, or nothing where `./` would lead a name. A path that only starts or ends like it stays. */
+export function relativeTo(folder: string, text: string, as = '.'): string {
+  if (!basename(folder) || !text.includes(folder)) return text
+  const [first = '', ...rest] = text.split(folder)
+  let [short, before] = [first, first]
+  for (const after of rest) {
+    const isOther = ENDS_A_PATH.test(before.slice(-2)) || GOES_ON.test(after)
+    const leadsAName = as === '.' && after.startsWith('/') && GOES_ON.test(after.slice(1))
+    short += isOther ? folder + after : leadsAName ? after.slice(1) : as + after
+    before = after || folder
+  }
+  return short
 }
 
 // A slice would keep the whole string in memory. The buffer makes a copy, and mends a halved character.

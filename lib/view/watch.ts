@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events'
-import { findTeam, type Result, type Service, type Swarm, type SwarmEvent } from '../../core/index.js'
-import { tasksService } from '../services/tasks.js'
+import { findTeam, type Result, type Service, type Swarm, type SwarmEvent, type TeamStatus } from '../../core/index.js'
+import { tasksService, type ListedTask } from '../services/tasks.js'
 import { boardOf } from './board.js'
 import { readHistory } from './history.js'
 import { LiveFeed } from './live-feed.js'
@@ -23,16 +23,16 @@ export interface ViewWatch {
 
 const shared: Service<ViewWatch> = { name: 'team-view' }
 
-/** The view of a running team. A host has one, which begins to follow events at the first call. */
-export function watchView(swarm: Swarm): ViewWatch {
+/** The view of a running team. A host has one, which begins to follow events at the first call, after those that it `missed`. */
+export function watchView(swarm: Swarm, missed: SwarmEvent[] = []): ViewWatch {
   const existing = swarm.use(shared)
   if (existing) return existing
-  const watch = createWatch(swarm)
+  const watch = createWatch(swarm, missed)
   swarm.provide(shared, watch)
   return watch
 }
 
-function createWatch(swarm: Swarm): ViewWatch {
+function createWatch(swarm: Swarm, missed: SwarmEvent[]): ViewWatch {
   const { paths, system } = swarm
   const wording = wordingOf(system.fs, swarm, swarm.secrets.redact)
   const files: Files = { fs: system.fs, paths, pagesOf: (name) => (query) => swarm.members.history(name, query) }
@@ -41,47 +41,65 @@ function createWatch(swarm: Swarm): ViewWatch {
   let answered: RequestRow[] = []
   let version = 0
   let latest: { version: number; view: TeamView } | undefined
-  let board: TeamView['board'] | undefined
+  let listed = { tasks: [] as ListedTask[], board: boardOf([], wording.redact) }
+  /** The queue announces an answer just before it lets go of the request. */
+  let justAnswered: string | undefined
   let reason: string | undefined
   let result: Result | undefined
+  /** A host that has ended no longer tells it. */
+  let lastStatus: TeamStatus | undefined
 
   function record(event: SwarmEvent): void {
     feed.record(event)
-    if (event.type === 'approval' && event.request.answer)
-      answered = [...answered.slice(1 - MAX_ANSWERED), requestRow(event.request, wording)]
+    const settled = event.type === 'approval' && event.request.answer ? event.request : undefined
+    justAnswered = settled?.id
+    if (settled) answered = [...answered.slice(1 - MAX_ANSWERED), requestRow(settled, wording)]
     if (event.type === 'quiet') reason = event.reason
-    if (event.type === 'result') result = event
-    if (event.type === 'plugin') board = undefined
+    if (event.type === 'result') [result, lastStatus] = [event, swarm.status.read()]
   }
 
-  function openPast(): void {
+  function openPast({ members }: TeamStatus): void {
     const run = findTeam({ cwd: paths.root, home: paths.home, system })?.lastRun()
     const heard = new Set(answered.map(({ id }) => id))
     const earlier = readAnswered(files, run?.startedAt ?? 0).filter(({ request }) => !heard.has(request.id))
     answered = [...earlier.map(({ request }) => requestRow(request, wording)), ...answered].slice(-MAX_ANSWERED)
     reason ??= run?.reason
-    feed.open(files, swarm.members.list(), earlier.map(answerNotice))
+    feed.open(files, members, earlier.map(answerNotice))
+  }
+
+  /** A task that changes is a new object. */
+  function board(): TeamView['board'] {
+    const tasks = swarm.use(tasksService)?.list() ?? []
+    if (tasks.length !== listed.tasks.length || tasks.some((task, index) => task !== listed.tasks[index]))
+      listed = { tasks, board: boardOf(tasks, wording.redact) }
+    return listed.board
+  }
+
+  function outcomeOf({ status, members }: TeamStatus): TeamView['team']['outcome'] {
+    // Stopping a team that had gone quiet does not change how its run ended.
+    if (result && (result.status !== 'stopped' || !status || status === 'stopped')) return result
+    // The status is cleared a moment after work begins again, and no event says so.
+    const isAtWork = members.some(({ state }) => state === 'working' || state === 'starting')
+    return status && !isAtWork ? { status, reason } : undefined
   }
 
   function read(): TeamView {
-    const { goal, status, ...now } = swarm.status.read()
-    const { usage, members } = result ?? now
-    // Stopping a team that had gone quiet does not change how its run ended.
-    const isAsQuiet = status && (!result || (result.status === 'stopped' && status !== 'stopped'))
-    // Tasks from the config are added without an event.
-    if (!board?.total) board = boardOf(swarm.use(tasksService)?.list() ?? [], wording.redact)
-    const refusesRequests = swarm.options.approvals === 'deny'
-    const outcome = isAsQuiet ? { status, reason } : result
+    const status = lastStatus ?? swarm.status.read()
+    if (!latest) openPast(status)
+    const { usage, members } = result ?? status
+    const team = { name: swarm.name, goal: status.goal, usage, running: !result, outcome: outcomeOf(status) }
+    const pending = swarm.approvals.pending().filter(({ id }) => id !== justAnswered)
     return {
-      team: teamRow({ name: swarm.name, goal, usage, refusesRequests, running: !result, outcome }, wording),
+      team: teamRow({ ...team, refusesRequests: swarm.options.approvals === 'deny' }, wording),
       members: members.map((member) => memberRow(member, wording)),
-      pending: swarm.approvals.pending().map((request) => requestRow(request, wording)),
+      pending: pending.map((request) => requestRow(request, wording)),
       answered,
       feed: feed.items(),
-      board,
+      board: board(),
     }
   }
 
+  for (const event of missed) record(event)
   swarm.hooks.onEvent.tap({ name: shared.name, order: 'pre' }, (event) => {
     if (event.type === 'text_delta') return
     version++
@@ -94,7 +112,6 @@ function createWatch(swarm: Swarm): ViewWatch {
     changed: async (seen, signal) => version > seen || once(changes, 'change', { signal }),
     history: (member, before) => readHistory(files.pagesOf(member), wording, member, before),
     view() {
-      if (!latest) openPast()
       if (latest?.version !== version) latest = { version, view: read() }
       return latest.view
     },

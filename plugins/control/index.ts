@@ -2,6 +2,7 @@ import { parseOptions, SwarmError, type Plugin, type SwarmEvent } from '../../co
 import { hostMethods, type HostMethods } from '../../lib/services/host-methods.js'
 import { addStandardMethods } from './methods.js'
 import { serve } from './server.js'
+import { addViewMethods } from './view.js'
 
 /** Lets the user's other terminals read and steer the team, through a private socket. */
 export const control = (): Plugin => ({
@@ -19,6 +20,7 @@ export const control = (): Plugin => ({
     swarm.provide(hostMethods, methods)
     if (swarm.options.virtual) return
     addStandardMethods(swarm, methods)
+    addViewMethods(swarm, methods)
 
     function dispatch(name: string, params: unknown): unknown {
       const handle = handlers.get(name)

@@ -17,14 +17,6 @@ export function addStandardMethods(swarm: Swarm, { add }: HostMethods): void {
     reason: z.string().optional(),
   })
   add('status', z.unknown(), () => swarm.status.read())
-  const watch = async () => (await import('../../lib/view/index.js')).watchView(swarm)
-  add('view', options({ since: offset }).default({}), async ({ since }) => {
-    const { version, view } = await watch()
-    return { version: version(), view: since === version() ? undefined : view() }
-  })
-  add('historyPart', options({ name, before: offset }), async (query) =>
-    (await watch()).history(query.name, query.before),
-  )
   add('pending', z.unknown(), () => approvals.pending())
   add('answer', answer, ({ id, ...given }) => approvals.answer(id, given))
   add('send', options({ to: name, text: z.string() }), (mail) => swarm.send({ ...mail, from: USER }))
