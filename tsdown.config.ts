@@ -11,7 +11,7 @@ const shared: UserConfig = {
   checks: { pluginTimings: false },
 }
 
-// Whatever is not among the `dependencies` is bundled. That starts sooner, installs less, and gets React's production build.
+// Whatever is not among the `dependencies` is bundled. That starts sooner and installs less.
 // OpenTelemetry's SDK is not: bundled, its modules start in the wrong order.
 // zod is both: users' tools need it, and every start loads it.
 const bundled = [/^zod(\/|$)/]
@@ -78,7 +78,7 @@ const code: UserConfig = {
     'sandbox-relay': 'plugins/sandbox/relay-main.ts',
   },
   dts: false,
-  deps: { alwaysBundle: bundled, neverBundle: ['react-devtools-core', 'ws', 'typescript'], onlyBundle: false },
+  deps: { alwaysBundle: bundled, neverBundle: ['ws', 'typescript'], onlyBundle: false },
   copy: ['plugins/agent-acp/gemini-policy.toml'],
   define: { 'process.env.NODE_ENV': '"production"' },
   plugins: [plainHelp, priceTable, licences],

@@ -1,5 +1,8 @@
 import { SwarmError, type SwarmEvent, type VerbContext } from '../../core/index.js'
+import type { TeamView } from '../../lib/view/shape.js'
 import { openTerminal } from './index.js'
+
+type Versioned = { version?: number; view: TeamView }
 
 export async function attach({ panes }: { panes?: boolean }, { host, print }: VerbContext): Promise<number | void> {
   if (panes) return (await import('./attach-panes.js')).attachPanes(await host())
@@ -14,12 +17,18 @@ export async function attach({ panes }: { panes?: boolean }, { host, print }: Ve
     close()
   }
   await watch((event) => show(event))
+  let latest = await request<Versioned>('view')
   const terminal = await openTerminal({
+    async view() {
+      const { version, view = latest.view } = await request<Partial<Versioned>>('view', { since: latest.version })
+      latest = { version, view }
+      return view
+    },
     status: () => request('status'),
     pending: () => request('pending'),
     answer: (id, answer) => request('answer', { id, ...answer }),
     send: (to, text) => request('send', { to, text }),
-    history: (name, before) => request('history', { name, before }),
+    history: (name, before) => request('historyPart', { name, before }),
     interrupt: (name) => request('interrupt', { name }),
     stop: (name) => request('stop', { name }),
     setMode: (name, mode) => request('mode', { name, mode }),
@@ -30,8 +39,7 @@ export async function attach({ panes }: { panes?: boolean }, { host, print }: Ve
   })
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, quit)
   show = terminal.show
-  const text = 'Attached. What came before is in each member’s history: choose one with ↑ and ↓.'
-  for (const event of [{ type: 'notice', level: 'info', text, at: Date.now() } as const, ...early]) show(event)
+  for (const event of early) show(event)
   await closed
   terminal.close()
   print(

@@ -2,6 +2,7 @@ import { SwarmError, USER, type Plugin, type Swarm, type SwarmEvent } from '../.
 import { createFeed } from '../../lib/feed/index.js'
 import { background } from '../../lib/services/background.js'
 import { userName } from '../../lib/user-name.js'
+import type { ViewWatch } from '../../lib/view/index.js'
 import type { Source, Terminal } from './terminal/source.js'
 
 /** Takes over the terminal. */
@@ -12,7 +13,7 @@ export const openTerminal = async (source: Source): Promise<Terminal> =>
 export const approvalCli = (): Plugin => ({
   name: 'approval-cli',
   answersVia: 'terminal',
-  apply(swarm) {
+  async apply(swarm) {
     const { ui } = swarm.options
     if (ui === 'none') return
     const lineOf = createFeed(process.stdout.isTTY && process.stdout.hasColors())
@@ -30,8 +31,9 @@ export const approvalCli = (): Plugin => ({
       else if (event.type !== 'tool_start') flush()
     })
     if (ui !== 'terminal') return
+    const watch = (await import('../../lib/view/index.js')).watchView(swarm)
     swarm.hooks.onStart.tap('approval-cli', async ({ signal }) => {
-      terminal = await openTerminal(sourceOf(swarm))
+      terminal = await openTerminal(sourceOf(swarm, watch))
       for (const event of early ?? []) terminal.show(event)
       early = undefined
       // Closed as the end begins, so that a second Ctrl-C is a real signal.
@@ -45,12 +47,13 @@ export const approvalCli = (): Plugin => ({
   },
 })
 
-const sourceOf = ({ status, approvals, members, send, end, use }: Swarm): Source => ({
+const sourceOf = ({ status, approvals, members, send, end, use }: Swarm, watch: ViewWatch): Source => ({
+  view: watch.view,
   status: status.read,
   pending: approvals.pending,
   answer: approvals.answer,
   send: (to, text) => send({ from: USER, to, text }),
-  history: (name, before) => members.history(name, { before }),
+  history: watch.history,
   interrupt: members.interrupt,
   stop: (name) => members.stop(name, { by: USER }),
   setMode: (name, mode) => members.setMode(name, mode, { by: USER, who: userName() }),

@@ -1,16 +1,17 @@
 import { HOST, LEAD } from '../../../core/index.js'
 import type { Editor } from './editor.js'
+import { span, type Row } from './spans.js'
 import type { View } from './view.js'
 import { oneLine, widthOf, wrap } from './wrap.js'
 
-/** The input line and the hints. They are drawn without ink, so that a key shows at once. */
-export function footerRows(view: View, editor: Editor, columns: number): { rows: string[]; cursor: number } {
+/** The input line and the hints. They are drawn apart from the frame, so that a key shows at once. */
+export function footerRows(view: View, editor: Editor, columns: number): { rows: Row[]; cursor: number } {
   const prompt = `${view.review ? 'Your answer' : `To ${wrap(view.chosen?.name ?? LEAD, 20)[0]}`} › `
   const { text, cursor } = editor.view(columns - widthOf(prompt))
   const note = outcomeOf(view) ?? view.note
-  const last = note ? `\x1b[33m${oneLine(note)}` : `\x1b[2m${hintsOf(view)}`
+  const last = note ? span(oneLine(note), 'warning') : span(hintsOf(view), 'quiet')
   return {
-    rows: [`\x1b[1${view.review ? ';33' : ''}m${prompt}\x1b[0m${text}`, `${last}\x1b[0m`],
+    rows: [[span(prompt, view.review ? 'strong warning' : 'strong'), span(text)], [last]],
     cursor: widthOf(prompt) + cursor,
   }
 }

@@ -10,16 +10,16 @@ export interface Layout {
   roster: number
   /** Rows of the first waiting request, and of the others. Both are 0 if the queue is not shown. */
   queue: { first: number; others: number }
-  /** Rows of the feed, a history or an opened request, under their title. */
+  /** Rows of the feed, a history, a page or an opened request, under their title. */
   pane: number
 }
 
 export function layoutOf(view: View): Layout {
-  const { status, review } = view
+  const { team, review, page } = view
   const pending = forPerson(view)
   const columns = Math.max(process.stdout.columns, 20)
   const height = Math.max(process.stdout.rows, 8) - 2
-  const roster = Math.min(status.members.length, Math.floor(height / (review ? 5 : 2.7)))
+  const roster = Math.min(team.members.length, Math.floor(height / (review || page ? 5 : 2.7)))
   // Less the header, the pane's title, and the rule above the input line.
   const left = height - roster - 3
   const room = review || pending.length === 0 ? 0 : Math.max(1, Math.floor(left / 2) - 1)

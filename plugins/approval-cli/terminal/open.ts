@@ -6,7 +6,8 @@ import { layoutOf } from './layout.js'
 import { refreshHistory } from './moves.js'
 import { openScreen } from './screen.js'
 import type { Source, Terminal } from './source.js'
-import { addToFeed, applyEvent, forPerson, needsPerson, type View } from './view.js'
+import type { Row } from './spans.js'
+import { addToFeed, applyEvent, forPerson, needsPerson, reusing, type View } from './view.js'
 
 const MIN_FRAME_GAP_MS = 100
 const MAX_FRAME_GAP_MS = 1000
@@ -15,12 +16,13 @@ const REST_FACTOR = 20
 
 export async function openTerminal(source: Source): Promise<Terminal> {
   const view: View = {
+    team: await source.view(),
     status: await source.status(),
     pending: [...(await source.pending())],
-    feed: [],
+    own: [],
     streams: new Map(),
   }
-  let frame: string[] = []
+  let frame: Row[] = []
   let next: { at: number; timer: NodeJS.Timeout } | undefined
   let restUntil = 0
   let isOpen = true
@@ -34,7 +36,9 @@ export async function openTerminal(source: Source): Promise<Terminal> {
   async function draw(): Promise<void> {
     next = undefined
     try {
-      view.status = await source.status()
+      const [team, status] = await Promise.all([source.view(), source.status()])
+      view.team = { ...team, feed: reusing(view.team.feed, team.feed) }
+      view.status = status
       await refreshHistory(view, source)
     } catch (error) {
       view.note = messageOf(error)
@@ -70,7 +74,7 @@ export async function openTerminal(source: Source): Promise<Terminal> {
     resize: () => drawAt(0),
     output(text) {
       if (!text.trim()) return
-      addToFeed(view, { text, tone: 'quiet' })
+      addToFeed(view, { text: text.trimEnd(), tone: 'quiet' })
       drawAt(restUntil)
     },
     hangUp: () => source.quit(false),

@@ -1,5 +1,6 @@
 import { emitKeypressEvents, type Key } from 'node:readline'
-import { stripVTControlCharacters } from 'node:util'
+import type { Row } from './spans.js'
+import { painted } from './style.js'
 
 // The other screen, no wrapping at the margin, and marks around a paste.
 const ENTER = '\x1b[?1049h\x1b[?7l\x1b[?2004h'
@@ -16,23 +17,20 @@ interface Listeners {
 
 export interface Screen {
   /** Writes only the rows that changed. The cursor goes to that column of the row before the last. */
-  paint(rows: string[], cursor: number): void
+  paint(rows: Row[], cursor: number): void
   bell(): void
   close(): void
 }
 
-/**
- * Ink lays rows out, and this writes them. Ink's own writer erases the scrollback for a full-height view,
- * and shows nothing while `CI` is set.
- */
+/** Takes over the terminal. Nothing else writes to it until it is closed. */
 export function openScreen({ key, resize, output, hangUp }: Listeners): Screen {
   const { stdin, stdout, stderr } = process
   const write = stdout.write.bind(stdout)
-  const hasColors = stdout.hasColors()
-  let painted: string[] = []
-  let paintedCursor = -1
+  const depth = stdout.getColorDepth()
+  let written: string[] = []
+  let writtenCursor = -1
   const onResize = (): void => {
-    painted = []
+    written = []
     resize()
   }
 
@@ -65,13 +63,12 @@ export function openScreen({ key, resize, output, hangUp }: Listeners): Screen {
 
   return {
     paint(rows, cursor) {
-      const changes = rows.map((row, index) =>
-        row === painted[index] ? '' : `\x1b[${index + 1};1H\x1b[2K${hasColors ? row : stripVTControlCharacters(row)}`,
-      )
-      if (cursor === paintedCursor && !changes.some(Boolean)) return
+      const lines = rows.map((row) => painted(row, stdout.columns, depth))
+      const changes = lines.map((line, index) => (line === written[index] ? '' : `\x1b[${index + 1};1H\x1b[2K${line}`))
+      if (cursor === writtenCursor && !changes.some(Boolean)) return
       write(`\x1b[?25l${changes.join('')}\x1b[${rows.length - 1};${cursor + 1}H\x1b[?25h`)
-      painted = rows
-      paintedCursor = cursor
+      written = lines
+      writtenCursor = cursor
     },
     bell: () => void write('\x07'),
     close,

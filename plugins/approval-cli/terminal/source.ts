@@ -1,22 +1,16 @@
-import type {
-  Answer,
-  AnswerOutcome,
-  Mode,
-  PermissionRequest,
-  StoredTeam,
-  SwarmEvent,
-  TeamStatus,
-} from '../../../core/index.js'
+import type { Answer, AnswerOutcome, Mode, PermissionRequest, SwarmEvent, TeamStatus } from '../../../core/index.js'
+import type { HistoryPart, TeamView } from '../../../lib/view/shape.js'
 
 type Soon<T> = T | Promise<T>
 
 /** A team as the terminal sees it, whether its host is this process or another. */
 export interface Source {
+  view(): Soon<TeamView>
   status(): Soon<TeamStatus>
   pending(): Soon<PermissionRequest[]>
   answer(id: string, answer: Answer): Promise<AnswerOutcome>
   send(to: string, text: string): Promise<unknown>
-  history(name: string, before?: number): Soon<ReturnType<StoredTeam['history']>>
+  history(name: string, before?: number): Soon<HistoryPart>
   interrupt(name: string): Promise<void>
   stop(name: string): Promise<void>
   setMode(name: string, mode: Mode): Soon<void>

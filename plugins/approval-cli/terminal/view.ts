@@ -1,28 +1,51 @@
-import type { MemberStatus, PermissionRequest, SwarmEvent, TeamStatus } from '../../../core/index.js'
-import { feedItem, type FeedItem } from '../../../lib/feed/index.js'
+import { isDeepStrictEqual } from 'node:util'
+import type { PermissionRequest, SwarmEvent, TeamStatus } from '../../../core/index.js'
+import type { Item, MemberRow, TeamView } from '../../../lib/view/shape.js'
 
-const MAX_FEED_ITEMS = 1000
+const MAX_OWN_ITEMS = 200
 const MAX_STREAM_CHARS = 1000
+
+/** A text to read from its top. `say` items are Markdown, and a `notice` is plain text, followed by its `diff`. */
+export interface Page {
+  title: string
+  items: Item[]
+  /** The first row that shows. */
+  top: number
+}
 
 /** All that the screen is drawn from. */
 export interface View {
+  team: TeamView
+  /** For what the shared view lacks: models and the budget. */
   status: TeamStatus
   pending: PermissionRequest[]
-  feed: FeedItem[]
+  /** What only this terminal adds to the feed, such as a plugin's prints. */
+  own: Item[]
   /** The end of what each member's model is saying now. */
   streams: Map<string, string>
   /** The member whose history is shown in place of the feed. `before` reads on into the past. */
-  chosen?: { name: string; items: FeedItem[]; before?: number; isStale: boolean }
+  chosen?: { name: string; items: Item[]; before?: number; isStale: boolean }
   /** Set while the user reads older rows, which then hold still. */
-  scrolled?: { items: FeedItem[]; skip: number }
+  scrolled?: { items: Item[]; skip: number }
+  /** Shown in place of the feed or a history. */
+  page?: Page
   /** The request that the user opened. Only the user moves on to another. */
   review?: { request: PermissionRequest; top: number }
   /** What came of the user's last line. */
   note?: string
 }
 
-export function addToFeed({ feed }: View, item: FeedItem): void {
-  if (feed.push(item) === 2 * MAX_FEED_ITEMS) feed.splice(0, MAX_FEED_ITEMS)
+export function addToFeed({ own }: View, notice: Pick<Item, 'text' | 'tone'>): void {
+  if (own.push({ key: '', at: Date.now(), kind: 'notice', ...notice }) > MAX_OWN_ITEMS) own.shift()
+}
+
+/** Rows are remembered by item, so one that was read again and has not changed stays the same object. */
+export function reusing(old: Item[], items: Item[]): Item[] {
+  const byKey = new Map(old.map((item) => [item.key, item]))
+  return items.map((item) => {
+    const before = byKey.get(item.key)
+    return before && isDeepStrictEqual(before, item) ? before : item
+  })
 }
 
 export function applyEvent(view: View, event: SwarmEvent): void {
@@ -40,8 +63,6 @@ export function applyEvent(view: View, event: SwarmEvent): void {
     if (request.status !== 'pending' && known >= 0) view.pending.splice(known, 1)
     if (review?.request.id === request.id) review.request = request
   }
-  const item = feedItem(event)
-  if (item) addToFeed(view, item)
 }
 
 /** The requests that wait for a person. The lead answers the rest. */
@@ -53,16 +74,16 @@ export function needsPerson(event: SwarmEvent): boolean {
   return event.type === 'quiet' && event.status !== 'done'
 }
 
-const URGENCY = { failed: 0, waiting: 1, working: 2, starting: 2, idle: 3, stopped: 4 }
+const URGENCY: Record<string, number> = { failed: 0, waiting: 1, working: 2, starting: 2, idle: 3, stopped: 4 }
 
 /** The roster's order. If not all fit, those that need a look come first. */
-export const inOrder = (members: MemberStatus[], room: number): MemberStatus[] =>
-  members.length <= room ? members : members.toSorted((a, b) => URGENCY[a.state] - URGENCY[b.state])
+export const inOrder = (members: MemberRow[], room: number): MemberRow[] =>
+  members.length <= room ? members : members.toSorted((a, b) => (URGENCY[a.state] ?? 0) - (URGENCY[b.state] ?? 0))
 
 /** The items in the main pane. */
-export function paneItems({ scrolled, chosen, feed, streams }: View): FeedItem[] {
+export function paneItems({ scrolled, chosen, team: { feed }, own, streams }: View): Item[] {
   if (scrolled) return scrolled.items
-  if (!chosen) return feed
+  if (!chosen) return own.length > 0 ? [...feed, ...own].toSorted((a, b) => a.at - b.at) : feed
   const stream = streams.get(chosen.name)
-  return stream ? [...chosen.items, { text: `says: ${stream.toWellFormed()}` }] : chosen.items
+  return stream ? [...chosen.items, { key: '', at: 0, kind: 'say', text: stream }] : chosen.items
 }

@@ -1,7 +1,7 @@
 import type { MarkedToken, Token, Tokens } from 'marked'
 import { h, type ComponentChildren } from 'preact'
 import { useMemo } from 'preact/hooks'
-import { readable, tokensOf } from './markdown-tokens.js'
+import { readable, tokensOf } from '../../../lib/markdown-tokens.js'
 
 /**
  * Draws a model's Markdown. It runs nothing, fetches nothing and hides nothing: HTML, comments, link definitions,

@@ -4,10 +4,10 @@ const MAX_CHARS = 200_000
 const MAX_DEPTH = 24
 const MAX_MS = 1000
 
-/** The tokens of a text, or nothing if it is too long, deep or slow to read without stalling the tab. */
-export function tokensOf(text: string): Token[] | undefined {
+/** The tokens of a text, or nothing if it is too long, deep or slow to read without stalling the screen. */
+export function tokensOf(text: string, maxMs = MAX_MS): Token[] | undefined {
   if (text.length > MAX_CHARS) return undefined
-  const deadline = performance.now() + MAX_MS
+  const deadline = performance.now() + maxMs
   // As an extension that matches nothing, it runs before every token.
   function checkClock(): undefined {
     if (performance.now() > deadline) throw new RangeError('Too slow')
