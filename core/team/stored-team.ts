@@ -83,11 +83,11 @@ export function storedTeam(system: System, name: string, paths: TeamPaths): Stor
     audit: () => readLog(fs, auditPath(paths), auditEntry),
     auditHash: () => lastLink(fs, auditPath(paths))?.hash,
     history(member, query) {
+      // A former member has only its transcript. This also spares parsing a large roster for each page.
+      if (/^[^/.]+$/.test(member) && fs.existsSync(transcriptPath(paths, member)))
+        return readPage(fs, transcriptPath(paths, member), query)
       const names = readTeamFile(fs, paths)?.members.map((record) => record.name) ?? []
-      const isFormer = /^[^/.]+$/.test(member) && fs.existsSync(transcriptPath(paths, member))
-      const found =
-        names.find((known) => [nameKey(known), nameKey(`${known}@${name}`)].includes(nameKey(member))) ??
-        (isFormer ? member : undefined)
+      const found = names.find((known) => [nameKey(known), nameKey(`${known}@${name}`)].includes(nameKey(member)))
       if (found === undefined)
         throw new SwarmError('UNKNOWN_MEMBER', `No member is named "${member}". The team has: ${names.join(', ')}.`)
       return readPage(fs, transcriptPath(paths, found), query)
