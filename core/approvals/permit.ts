@@ -21,6 +21,6 @@ export async function permit<Member extends Requester>(
   const question = await explain(host, request, decision)
   const answer = await host.queue.ask(member, { ...request, ...question }, signal)
   const { approved, by, reason } = answer
-  const refusal = !approved && isPersonal(answer) && { refusedByPerson: true }
-  return { behavior: approved ? 'allow' : 'deny', decidedBy: by, reason, asked: true, ...refusal }
+  const personal = isPersonal(answer) && (approved ? reason && { remark: reason } : { refusedByPerson: true })
+  return { behavior: approved ? 'allow' : 'deny', decidedBy: by, reason, asked: true, ...personal }
 }

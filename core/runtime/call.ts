@@ -59,14 +59,15 @@ export async function runCall(host: RuntimeHost, tool: Tool, toolCall: ToolCall,
   const { member, halt, kill, exec } = site
   let began = false
   let result: ToolResult
-  let note: string | undefined
+  const notes: string[] = []
   try {
     const read = readArguments(tool, toolCall.input, toolCall.name)
-    note = read.note
+    if (read.note) notes.push(read.note)
     const call = await inspect(host, member, tool, toolCall.id, read.input)
     const decision = await site.permit(call)
     if (decision.behavior !== 'allow') throw new SwarmError('DENIED', refusalOf(decision))
-    const { asked } = decision
+    const { asked, remark } = decision
+    if (remark) notes.push(`The user approved this call, and said: ${remark}`)
     began = !tool.repeatable
     const paths = pathsOf(host, member, tool, call.input)
     if (paths.some((path) => !call.paths.includes(path))) {
@@ -82,6 +83,6 @@ export async function runCall(host: RuntimeHost, tool: Tool, toolCall: ToolCall,
     if (!began) halt.throwIfAborted()
     result = { text: began && kill.aborted ? CUT_OFF : messageOf(error), isError: true }
   }
-  const texts = note ? [result.text, note] : [result.text]
+  const texts = [result.text, ...notes]
   return { ...result, text: texts.map((text) => fitResult(host, member.name, text)).join('\n') }
 }

@@ -126,6 +126,8 @@ export interface Decision {
   asked?: boolean
   /** Set if a person was asked and said no, as against a rule or a time limit. */
   refusedByPerson?: boolean
+  /** What a person said as they approved it. The member gets it with the call's result. */
+  remark?: string
 }
 
 /** What every entry of the audit log says of its circumstances. */
@@ -240,6 +242,7 @@ export const decision = z.object({
   reason: z.string().optional(),
   asked: z.boolean().optional(),
   refusedByPerson: z.boolean().optional(),
+  remark: z.string().optional(),
 })
 true satisfies Same<z.output<typeof decision>, Decision>
 
