@@ -46,7 +46,7 @@ test('a person reads a diff, answers, writes to the lead, and finds it in every 
     members: [{ name: 'coder' }],
     plugins: ["p.taskList({ tasks: [{ subject: 'Plan', owner: 'coder' }, { subject: 'Build', blockedBy: ['1'] }] })"],
   })
-  expect(await page.locator('pre .added').textContent()).toBe('+new')
+  expect(await page.locator('.request .added').textContent()).toBe('+new\n')
   await button('Approve once').dblclick()
   await shows('Bash(rm a.txt)')
   await button('Reject').click({ trial: true })
@@ -93,7 +93,7 @@ test('a request that is answered elsewhere says by whom, and a closed tab change
   const [first, second] = await project.json('approvals')
   await project.swarm('reject', first.id)
   await shows(/Already rejected by \w+/)
-  expect(await button('Approve once').count()).toBe(0)
+  expect(await button('Approve once').isDisabled()).toBe(true)
 
   await page.close()
   expect((await project.swarm('approve', second.id)).exitCode).toBe(0)

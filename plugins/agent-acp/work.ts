@@ -113,10 +113,13 @@ export class Work {
         reason = '',
         asked,
         refusedByPerson,
+        remark,
       } = await this.#waiting(this.#member.requestPermission(request, this.#turn.signal))
       if (refusedByPerson) return await refuse(`The user refused this call. ${reason && `They said: ${reason}`}`.trim())
       if (behavior !== 'allow') return await refuse(`Not allowed (${decidedBy}). ${reason}`.trim())
-      return asked && versionsOf(edited) !== shown ? await refuse(OUTDATED) : choose('allow_once')
+      if (asked && versionsOf(edited) !== shown) return await refuse(OUTDATED)
+      if (remark) this.#news.push(`${what}: The user approved this call, and said: ${remark}`)
+      return choose('allow_once')
     } catch {
       return { outcome: { outcome: 'cancelled' } }
     }
