@@ -8,7 +8,7 @@ import { Request } from './request.js'
  * One request is open at a time, and only the person changes which. If it is withdrawn or answered elsewhere, it stays
  * open and says so, so that a click meant for it lands on no other.
  */
-export function Queue({ view: { pending, answered, members, team }, canAct }: Pick<PanelProps, 'view' | 'canAct'>) {
+export function Queue({ view: { pending, answered, members, team }, canAct }: PanelProps) {
   const shown = useRef<RequestRow | undefined>(undefined)
   const [, redraw] = useState({})
   const drafts = useDrafts()
@@ -73,5 +73,5 @@ const latest = (row: RequestRow, pending: RequestRow[], answered: RequestRow[]):
 
 function headline(waiting: number, canAct: boolean): string {
   if (waiting === 0) return 'Nothing waits for you'
-  return canAct ? `${waiting} waiting for you` : 'No answer can be given until the host is back'
+  return canAct ? `${waiting} waiting for you` : 'No answer can be given until the host runs'
 }

@@ -17,11 +17,11 @@ export function Body({ kind, text, previous, cwd, reason, rules, similarRules }:
     ['Similar adds', similarRules.length > 0 && <code>{similarRules.join('\n')}</code>],
   ] as const
   return (
-    <div class="asked">
+    <>
       <div class="subject" tabIndex={0} role="group" aria-label={`The ${kind}`}>
         {kind === 'diff' ? <Diff text={text} /> : <pre>{text}</pre>}
       </div>
       <dl>{facts.map(([label, value]) => value && [<dt key={label}>{label}</dt>, <dd key="value">{value}</dd>])}</dl>
-    </div>
+    </>
   )
 }

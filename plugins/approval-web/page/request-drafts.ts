@@ -29,10 +29,10 @@ export interface Draft extends State {
 }
 
 const BLANK: State = { reason: '', rule: '', span: '' }
-// Kept outside any component, so that going to another request or view loses nothing.
-const states = new Map<string, State>()
 
+/** Keeps a draft for each request, so that going to another loses nothing. */
 export function useDrafts(): { of(id: string): Draft } {
+  const [states] = useState(() => new Map<string, State>())
   const [, redraw] = useState({})
 
   function of(id: string): Draft {
