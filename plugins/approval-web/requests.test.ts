@@ -132,7 +132,10 @@ test('a plan for the lead does not wait for you, and a withdrawn request gives w
   expect(await page.getByLabel('The command').textContent()).toBe('touch one')
   expect(await page.locator('.answers button:enabled').count()).toBe(0)
   await press(button('Next request'))
-  await page.getByLabel('The command').getByText(/touch (lead|two)/).waitFor()
+  await page
+    .getByLabel('The command')
+    .getByText(/touch (lead|two)/)
+    .waitFor()
 })
 
 test('an answer to a paused host shows that it is on its way, and a lost host takes none', async (context) => {

@@ -21,11 +21,22 @@ test('a diff is split by file, whatever its lines look like', () => {
       createTwoFilesPatch(`a/${n}`, `b/${n}`, before, after, undefined, undefined, { context: 9 }).replace(/^=+\n/, ''),
     )
     const without = (runs, left) =>
-      runs.flatMap(({ kind, text: lines }) => (kind === left || kind === 'note' ? [] : lines.replace(/^./gm, ''))).join('')
-    const read = filesOf(patches.join('')).map(({ name, runs }) => [name, without(runs, 'added'), without(runs, 'removed')])
+      runs
+        .flatMap(({ kind, text: lines }) => (kind === left || kind === 'note' ? [] : lines.replace(/^./gm, '')))
+        .join('')
+    const read = filesOf(patches.join('')).map(({ name, runs }) => [
+      name,
+      without(runs, 'added'),
+      without(runs, 'removed'),
+    ])
     expect(read).toEqual(pairs.map((pair, n) => [String(n), ...pair]))
   })
   fc.assert(property, { seed: 1 })
+})
+
+test('a request to edit is one file, also where its lines look like the head of another', () => {
+  const files = filesOf('--- a.sql\n@@ line 1 @@\n--- old\n+++ new')
+  expect(files).toMatchObject([{ name: 'a.sql', added: 1, removed: 1 }])
 })
 
 test("git's renames, modes and binary files are named, and a cut diff keeps what it has", () => {

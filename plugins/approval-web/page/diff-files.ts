@@ -16,9 +16,13 @@ export interface FileDiff {
 
 const KINDS: Record<string, Run['kind']> = { '+': 'added', '-': 'removed', ' ': 'same' }
 const HUNK = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/
+// A request to edit names its one file once, and its hunks have no counts.
+const REQUESTED = /^--- ([^\n]+)\n(@@ [^]*)/
 
 /** Splits a unified diff by file. A diff may be cut or ill-formed, and still no line of its content is dropped. */
 export function filesOf(diff: string): FileDiff[] {
+  const [, name, change] = REQUESTED.exec(diff) ?? []
+  if (name && change) return [fileOf(name, [], change.split('\n'))]
   const parts: { head: string[]; body: string[] }[] = []
   // How many lines the hunk has yet to give. Until then, "--- a" is a removed line.
   let [before, after] = [0, 0]
@@ -39,12 +43,12 @@ export function filesOf(diff: string): FileDiff[] {
     if (/^[- ]/.test(line)) before--
     if (/^[+ ]/.test(line)) after--
   }
-  return parts.map(({ head, body }) => fileOf(head, body))
+  return parts.map(({ head, body }) => fileOf(nameOf(head), head, body))
 }
 
-function fileOf(head: string[], body: string[]): FileDiff {
-  const file: FileDiff = { name: nameOf(head), added: 0, removed: 0, runs: [] }
-  const notes = file.name ? head.filter((line) => !/^(diff --git |index |Index: |--- |\+\+\+ |=+$)/.test(line)) : head
+function fileOf(name: string, head: string[], body: string[]): FileDiff {
+  const file: FileDiff = { name, added: 0, removed: 0, runs: [] }
+  const notes = name ? head.filter((line) => !/^(diff --git |index |Index: |--- |\+\+\+ |=+$)/.test(line)) : head
   if (notes.length > 0) file.runs.push({ kind: 'note', text: `${notes.join('\n')}\n` })
   for (const line of body) {
     const kind = KINDS[line.charAt(0)] ?? 'note'

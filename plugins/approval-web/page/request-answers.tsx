@@ -29,7 +29,7 @@ export function Answers({ text, draft: { reason, rule, span, edit, send }, isOn 
       <div class="answers">
         <textarea
           aria-label={isPlan ? 'Feedback' : 'Reason for rejecting or approving'}
-          placeholder={isPlan ? 'Feedback, sent with either answer' : 'Reason, sent with any answer. Enter rejects'}
+          placeholder={isPlan ? 'Feedback, sent with either answer' : 'Reason or note (Enter rejects)'}
           rows={Math.min(Math.max(reason.split('\n').length, isPlan ? 2 : 1), 5)}
           value={reason}
           onInput={({ currentTarget }) => edit({ reason: currentTarget.value })}

@@ -16,12 +16,12 @@ export function Plan({ text, previous, about }: { text: string; previous?: strin
             {form}
           </button>
         ))}
-        <span class="muted">
-          {previous !== undefined && <b class="warning">A new version. </b>}
-          {about}
-        </span>
       </div>
       <div key={shown} class="subject" tabIndex={0} role="group" aria-label="The plan">
+        <p class="about muted">
+          {previous !== undefined && <b class="warning">A new version. </b>}
+          {about}
+        </p>
         {shown === 'Plan' && <Rendered text={text} />}
         {shown === 'What changed' && <Changes before={previous ?? ''} after={text} />}
         {shown === 'Source' && <pre>{text}</pre>}
