@@ -18,7 +18,7 @@ test('the socket serves the view and a history, with what an earlier host did, s
   const client = await connectToHost(findTeam({ cwd: project.dir, home: project.env.SWARM_HOME }))
   onTestFinished(client.close)
 
-  const { version, view } = await client.request('view', {})
+  const { version, view } = await client.request('(view)', {})
   expect(view.feed.find(({ tone }) => tone === 'failure')).toMatchObject({
     member: 'ann',
     text: 'sh fail.sh',
@@ -28,9 +28,9 @@ test('the socket serves the view and a history, with what an earlier host did, s
     'Resumed team crew: team-lead, ann',
     'The team is quiet: done.',
   ])
-  expect(await client.request('view', { since: version })).toEqual({ version })
+  expect(await client.request('(view)', { since: version })).toEqual({ version })
 
-  const { items } = await client.request('historyPart', { name: 'ann' })
+  const { items } = await client.request('(history)', { name: 'ann' })
   expect(items.find(({ kind }) => kind === 'call').result.text).toMatch(/^1\n2\n/)
-  await expect(client.request('historyPart', { name: 'nobody' })).rejects.toThrow('No member is named "nobody"')
+  await expect(client.request('(history)', { name: 'nobody' })).rejects.toThrow('No member is named "nobody"')
 })

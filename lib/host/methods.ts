@@ -15,10 +15,10 @@ type Named = { name: string }
 /** The methods that every host has. */
 export interface StandardMethods {
   status(): TeamStatus
-  /** What the UIs draw. `view` is absent if `since` is still the version. */
-  view(params: { since?: number }): { version: number; view?: TeamView }
+  /** What the UIs draw. `view` is absent if `since` is still the version. The brackets leave the plain names to plugins. */
+  '(view)'(params: { since?: number }): { version: number; view?: TeamView }
   /** A page of a member's history as the UIs draw it. */
-  historyPart(params: Named & { before?: number }): HistoryPart
+  '(history)'(params: Named & { before?: number }): HistoryPart
   pending(): PermissionRequest[]
   answer(params: Answer & { id: string }): AnswerOutcome
   send(params: { to: string; text: string }): Message[]

@@ -5,9 +5,7 @@ export const MAX_RECENT = 200
 const MAX_KEPT = 100
 
 /** What an item is the latest of, if it should outlast the others of its age. */
-export function topicOf(
-  item: Pick<Item, 'key' | 'at' | 'text' | 'kind' | 'member' | 'to' | 'tone' | 'result'>,
-): string | undefined {
+function topicOf(item: Item): string | undefined {
   if (item.tone === 'failure' || item.result?.isError) return `failed ${item.kind} ${item.member}`
   return isForUser(item) ? `told ${item.kind} ${item.member}` : undefined
 }

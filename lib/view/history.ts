@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { HOST, type HistoryEntry, type HistoryPage, type HistoryQuery } from '../../core/index.js'
 import { callOf, wholeItem, type Happening } from './items.js'
 import type { HistoryPart } from './shape.js'
-import { AS_WRITTEN, type Wording } from './text.js'
+import type { Wording } from './text.js'
 
 export type ReadPage = (query: HistoryQuery) => HistoryPage
 
@@ -17,11 +17,11 @@ interface Paired {
 const digest = (text: string): string => createHash('sha1').update(text.slice(0, 1000)).digest('hex').slice(0, 8)
 
 /** Joins each call to its result. A key is made of what an entry holds, so that it is the same on whichever page. */
-export function pair(entries: HistoryEntry[], member?: string): Paired {
+function pair(entries: HistoryEntry[], member: string): Paired {
   const paired: Paired = { happenings: [], open: new Map(), strays: new Set() }
   const seen = new Map<string, number>()
   function add(id: string, happening: Omit<Happening, 'key'>): Happening {
-    const key = `${member ?? ''}:${happening.at}:${id}`
+    const key = `${member}:${happening.at}:${id}`
     const twins = seen.get(key) ?? 0
     seen.set(key, twins + 1)
     const added = { member, ...happening, key: twins ? `${key}:${twins}` : key }
@@ -70,12 +70,6 @@ function settleFromLater(open: Paired['open'], read: ReadPage, start: number): v
     after = page.after
   }
 }
-
-/** One page by itself, so a result whose call is on the page before is an item of its own. */
-export const historyPart = ({ entries, before }: HistoryPage, member?: string): HistoryPart => ({
-  items: pair(entries, member).happenings.map((happening) => wholeItem(happening, AS_WRITTEN)),
-  before,
-})
 
 /** What happened on a page. A result belongs to the page that has its call. */
 export function readHappenings(

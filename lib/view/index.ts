@@ -1,3 +1,2 @@
-export { historyPart } from './history.js'
 export { storedHistory, storedView } from './stored.js'
 export { watchView, type ViewWatch } from './watch.js'

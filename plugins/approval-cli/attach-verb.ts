@@ -17,10 +17,10 @@ export async function attach({ panes }: { panes?: boolean }, { host, print }: Ve
     close()
   }
   await watch((event) => show(event))
-  let latest = await request<Versioned>('view')
+  let latest = await request<Versioned>('(view)')
   const terminal = await openTerminal({
     async view() {
-      const { version, view = latest.view } = await request<Partial<Versioned>>('view', { since: latest.version })
+      const { version, view = latest.view } = await request<Partial<Versioned>>('(view)', { since: latest.version })
       latest = { version, view }
       return view
     },
@@ -28,7 +28,7 @@ export async function attach({ panes }: { panes?: boolean }, { host, print }: Ve
     pending: () => request('pending'),
     answer: (id, answer) => request('answer', { id, ...answer }),
     send: (to, text) => request('send', { to, text }),
-    history: (name, before) => request('historyPart', { name, before }),
+    history: (name, before) => request('(history)', { name, before }),
     interrupt: (name) => request('interrupt', { name }),
     stop: (name) => request('stop', { name }),
     setMode: (name, mode) => request('mode', { name, mode }),

@@ -16,11 +16,11 @@ export function addViewMethods(swarm: Swarm, { add }: HostMethods): void {
   const watch = async (): Promise<ViewWatch> => (await import('../../lib/view/index.js')).watchView(swarm, notices)
 
   const count = z.int().nonnegative().optional()
-  add('view', options({ since: count }).default({}), async ({ since }) => {
+  add('(view)', options({ since: count }).default({}), async ({ since }) => {
     const { version, view } = await watch()
     return { version: version(), view: since === version() ? undefined : view() }
   })
-  add('historyPart', options({ name: z.string(), before: count }), async ({ name, before }) =>
+  add('(history)', options({ name: z.string(), before: count }), async ({ name, before }) =>
     (await watch()).history(name, before),
   )
 }
