@@ -4,6 +4,8 @@ import { clock } from './format.js'
 import { useRead } from './host.js'
 
 const EVERY_MS = 1000
+/** As in `Read: Read a.txt`. Not for Bash, where the second word is part of the command. */
+const TOOL_TWICE = /^(?!Bash:)(\w+): \1(?= )/
 
 export function Audit() {
   const [filter, setFilter] = useState('')
@@ -44,7 +46,7 @@ function Entry({ at, behavior, member, call, by, rule, reason }: AuditPage['rows
       <span class={`state ${behavior}`}>{behavior}</span>
       <b>{member}</b>
       <div>
-        <code class="text">{call}</code>
+        <code class="text">{call.replace(TOOL_TWICE, '$1')}</code>
         <p class="text muted">
           By {isByRule ? by.slice(0, -rule.length - 2) : by}
           {rule && (

@@ -1,6 +1,7 @@
 import type { TeamView } from '../../../lib/view/shape.js'
 import { cost, count, isUnpriced, tokensOf } from './format.js'
 import type { Link } from './host.js'
+import type { PanelProps } from './panel.js'
 
 /** A run's status in a word or two, and the class that colours it. */
 const ENDINGS: Record<string, [string, string]> = {
@@ -20,15 +21,21 @@ function statusOf({ outcome, running }: TeamView['team'], link: Link): [string, 
   return running ? ['Running', 'working'] : ['Not running', '']
 }
 
-export function Header({ view: { team, members, board }, link }: { view: TeamView; link: Link }) {
+export function Header({
+  view: { team, members, board },
+  link,
+  openMember,
+}: Omit<PanelProps, 'canAct'> & { link: Link }) {
   const [status, tone] = statusOf(team, link)
   const working = members.filter(({ state }) => state === 'working').length
+  const failed = members.filter(({ state }) => state === 'failed')
+  const [firstFailed] = failed
   const isPartial = members.some(({ usage }) => isUnpriced(usage))
   const figures = [
     [link === 'live' && team.running && !team.outcome && `${working}/${members.length}`, 'working'],
     [board.total > 0 && `${board.completed}/${board.total}`, 'tasks done'],
     [count(tokensOf(team.usage)), 'tokens'],
-    [cost(team.usage), isPartial ? 'or more spent' : 'spent'],
+    [cost(team.usage) && `${cost(team.usage)}${isPartial ? '+' : ''}`, 'spent'],
   ] as const
   return (
     <header class="masthead">
@@ -36,6 +43,11 @@ export function Header({ view: { team, members, board }, link }: { view: TeamVie
       <span class={`pill ${tone}`} title={team.outcome?.reason}>
         {status}
       </span>
+      {firstFailed && (
+        <button class="pill failed" onClick={() => openMember(firstFailed.name)}>
+          {failed.length} failed
+        </button>
+      )}
       <p class="goal muted" title={team.goal}>
         {team.goal}
       </p>
@@ -59,6 +71,13 @@ export function Banner({ view, link }: { view?: TeamView; link: Link }) {
     return (
       <p class="banner waiting" role="alert">
         <b>The host does not answer.</b> It may be paused or very busy. The page goes on by itself when it does.
+      </p>
+    )
+  if (link === 'lost' && view?.team.outcome && !view.team.running)
+    return (
+      <p class="banner" role="alert">
+        <b>The team has ended.</b> This is its last state. To read members' histories and each task's diff, run{' '}
+        <code>swarm web</code> and open its link.
       </p>
     )
   if (link === 'lost')

@@ -3,25 +3,32 @@ import type { MemberRow } from '../../../lib/view/shape.js'
 import { cost, count, isUnpriced, tint, tokensOf } from './format.js'
 import type { PanelProps } from './panel.js'
 
-const STATES = ['failed', 'waiting', 'working', 'starting', 'idle', 'stopped']
+const COUNTED = ['failed', 'waiting', 'working', 'starting', 'stopped']
 const FILTER_FROM = 13
 
 /** The rest keep the team's order, so that rows don't move under the pointer at every turn. */
 const urgency = ({ state }: MemberRow): number => (state === 'failed' ? 0 : state === 'waiting' ? 1 : 2)
 
-export function Roster({ view: { members }, openMember, opened }: PanelProps & { opened?: string }) {
+export function Roster({
+  view: { members },
+  openMember,
+  opened,
+  isStale,
+}: PanelProps & { opened?: string; isStale: boolean }) {
   const [filter, setFilter] = useState('')
-  const tally = STATES.map((state) => ({ state, size: members.filter((member) => member.state === state).length }))
+  const tally = COUNTED.map((state) => ({ state, size: members.filter((member) => member.state === state).length }))
   const found = members
     .filter(({ name, state }) => `${name} ${state}`.toLowerCase().includes(filter.trim().toLowerCase()))
     .toSorted((a, b) => urgency(a) - urgency(b))
   return (
-    <section class="roster" aria-label="Members">
+    <section class={isStale ? 'roster stale' : 'roster'} aria-label="Members">
       <h2>
-        Members
+        {members.length} {members.length === 1 ? 'member' : 'members'}
+        {isStale && <small class="muted">as last seen</small>}
         {tally.map(
           ({ state, size }) =>
-            size > 0 && (
+            size > 0 &&
+            !isStale && (
               <span key={state} class={`state ${state}`}>
                 {size} {state}
               </span>

@@ -17,10 +17,19 @@ type Title = 'Requests' | keyof typeof PANELS
 
 const TITLES = ['Requests', ...Object.keys(PANELS)] as Title[]
 
+interface Props extends PanelProps {
+  /** The host does not answer, so the view may be out of date. */
+  isStale: boolean
+  /** How many requests the person can answer now. */
+  waiting: number
+  /** The member that is open. */
+  member?: string
+  openMember: (name: string | undefined) => void
+}
+
 /** The roster, and beside it one view or one member. Until the person picks a view, it follows the run. */
-export function Workspace({ view, canAct, waiting }: Omit<PanelProps, 'openMember'> & { waiting: number }) {
+export function Workspace({ view, canAct, isStale, waiting, member, openMember }: Props) {
   const [chosen, choose] = useState<Title>()
-  const [member, openMember] = useState<string>()
   const title = chosen ?? (view.team.outcome ? 'Outcome' : 'Feed')
   const shown = member === undefined ? title : 'Member'
   const props = { view, canAct, openMember }
@@ -42,7 +51,7 @@ export function Workspace({ view, canAct, waiting }: Omit<PanelProps, 'openMembe
           </button>
         ))}
       </nav>
-      <div class="stage" data-view={shown}>
+      <div class="desk" data-view={shown}>
         {/* Hidden and not removed, so that it keeps the open request and what was typed. */}
         <div class="asks" hidden={!hasQueue}>
           <Queue {...props} />
@@ -59,7 +68,7 @@ export function Workspace({ view, canAct, waiting }: Omit<PanelProps, 'openMembe
           </section>
         )}
       </div>
-      <Roster {...props} opened={member} />
+      <Roster {...props} opened={member} isStale={isStale} />
     </main>
   )
 }
