@@ -23,7 +23,7 @@ test('a poll gives what changed, the stream keeps its shape, and audit rows give
   await post(`requests/${(await waiting('once')).id}`, { approved: true })
   await post(`requests/${(await waiting('ever')).id}`, { approved: true, always: true })
   const { id } = await waiting('end')
-  expect((await get('audit?filter=touch')).rows).toMatchObject([
+  expect((await get('audit?filter=bash:')).rows).toMatchObject([
     { behavior: 'allow', rule: 'Bash(touch ever)', reason: '' },
     { behavior: 'allow', call: 'Bash: touch once', reason: '' },
     { behavior: 'allow', rule: expect.stringContaining('Bash(touch ruled)') },
@@ -42,7 +42,7 @@ test('a poll gives what changed, the stream keeps its shape, and audit rows give
   const { version } = await get('team')
   expect(Object.keys(await get(`team?since=${version}`))).toEqual(['version'])
   await post(`requests/${id}`, { approved: false, reason: 'Not that' })
-  expect(await get('audit?filter=touch')).toMatchObject({ matches: 4, rows: { 0: { reason: 'Not that' } } })
+  expect(await get('audit?filter=bash:')).toMatchObject({ matches: 4, rows: { 0: { reason: 'Not that' } } })
   const changed = await get(`team?since=${version}`)
   expect([changed.pending, changed.board]).toEqual([[], undefined])
   expect((await get('team?since=soon')).error).toContain('since')
