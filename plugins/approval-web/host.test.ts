@@ -19,10 +19,12 @@ test('eight tabs work, and a paused host is told of until it wakes', async (cont
   await until(() => project.exists('one'))
   await Promise.all(others.map((tab) => tab.close()))
   await page.locator('pre').getByText('touch two').waitFor()
-  await press(button('Approve once'), { trial: true })
 
-  host.kill('SIGSTOP')
-  await button('Approve once').click()
+  await page.route('**/api/requests/*', (route) => {
+    if (route.request().method() === 'POST') host.kill('SIGSTOP')
+    return route.continue()
+  })
+  await press(button('Approve once'))
   await atEachSize(() => reach(page.getByText('The host does not answer.', { exact: true })))
   expect(await button('Approve once').isDisabled()).toBe(true)
   await page.getByText('If it wakes, it may still act on this.').waitFor()

@@ -9,7 +9,8 @@ function apiOf(link) {
   const { origin, search } = new URL(link)
   const urlOf = (path) => `${origin}/api/${path}${path.includes('?') ? `&${search.slice(1)}` : search}`
   const get = async (path) => (await fetch(urlOf(path))).json()
-  const post = async (path, body = {}) => (await fetch(urlOf(path), { method: 'POST', body: JSON.stringify(body) })).json()
+  const post = async (path, body = {}) =>
+    (await fetch(urlOf(path), { method: 'POST', body: JSON.stringify(body) })).json()
   const waiting = (text) => until(async () => (await get('team')).pending.find(({ summary }) => summary.includes(text)))
   return { urlOf, get, post, waiting }
 }
@@ -36,7 +37,11 @@ test('a poll gives what changed, the stream keeps its shape, and audit rows give
   const streamed = JSON.parse(text.slice('data: '.length))
   expect(Object.keys(streamed)).toEqual(['team', 'members', 'pending', 'answered', 'feed', 'board'])
   expect(streamed.feed).toContainEqual(
-    expect.objectContaining({ number: expect.any(Number), member: 'team-lead', text: expect.stringContaining('touch once') }),
+    expect.objectContaining({
+      number: expect.any(Number),
+      member: 'team-lead',
+      text: expect.stringContaining('touch once'),
+    }),
   )
 
   const { version } = await get('team')
