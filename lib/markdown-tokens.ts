@@ -1,7 +1,8 @@
-import { getDefaults, Lexer, type Token } from 'marked'
+import { getDefaults, Lexer, type Links, type Token } from 'marked'
 
 const MAX_CHARS = 200_000
 const MAX_DEPTH = 24
+const MAX_PIECES = 20_000
 const MAX_MS = 1000
 
 /** The tokens of a text, or nothing if it is too long, deep or slow to read without stalling the screen. */
@@ -24,11 +25,27 @@ export function tokensOf(text: string, maxMs = MAX_MS): Token[] | undefined {
       return tokens
     }
   Object.assign(lexer, { blockTokens: bounded(lexer.blockTokens), inlineTokens: bounded(lexer.inlineTokens) })
+  // A table's short rows are filled up, so a few kilobytes could make millions of cells.
+  const queue = lexer.inline.bind(lexer)
+  lexer.inline = (...args) => {
+    if (lexer.inlineQueue.length > MAX_PIECES) throw new RangeError('Too many pieces')
+    return queue(...args)
+  }
   try {
-    return lexer.lex(text)
+    const tokens = lexer.lex(text)
+    return repeatedChars(text, tokens.links) > MAX_CHARS * 10 ? undefined : tokens
   } catch {
     return undefined
   }
+}
+
+/** At most how much text the link definitions add, since an address is shown at each use. */
+function repeatedChars(text: string, links: Links): number {
+  const longest = Object.values(links).reduce(
+    (most, { href, title }) => Math.max(most, `${href}${title ?? ''}`.length),
+    0,
+  )
+  return longest * text.split('[').length
 }
 
 const NAMES =

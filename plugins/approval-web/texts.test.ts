@@ -2,11 +2,70 @@ import { createTwoFilesPatch } from 'diff'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { filesOf } from './page/diff-files.js'
-import { tokensOf } from './page/markdown-tokens.js'
+import { drawMarkdown } from './page/markdown.js'
+import { tokensOf } from '../../lib/markdown-tokens.js'
 
 test.each(['- ', '> ', '1. > '])('Markdown that nests %j thousands deep is left as text', (mark) => {
   expect(tokensOf(`${mark.repeat(3)}x`)).toHaveLength(1)
   expect(tokensOf(`${mark.repeat(5000)}x`)).toBeUndefined()
+})
+
+test('Markdown that would grow a thousandfold is left as text', () => {
+  const table = (size) => `${'|a'.repeat(size)}\n${'|-'.repeat(size)}\n${'a\n'.repeat(size)}`
+  const links = (size) => `[a]: http://${'a'.repeat(size)}\n\n${'[a] '.repeat(size)}`
+  for (const grown of [table, links]) {
+    expect(tokensOf(grown(20), Infinity)).toBeDefined()
+    expect(tokensOf(grown(2000), Infinity)).toBeUndefined()
+  }
+})
+
+const textOf = (node) =>
+  node?.props ? textOf(node.props.children) : Array.isArray(node) ? node.map(textOf).join('') : node || ''
+
+test('no word of a Markdown text is hidden', () => {
+  const marks = [
+    '\n',
+    '\n\n',
+    ' ',
+    '    ',
+    '# ',
+    '- ',
+    '1. ',
+    '- [x] ',
+    '> ',
+    '```',
+    '`',
+    '*',
+    '~~',
+    '|',
+    '\n|-|\n',
+    '\n===\n',
+    '\\',
+  ]
+  const forms = [
+    'W',
+    'W',
+    '[W](http://W "W")',
+    '![W](W)',
+    '[W](W)',
+    '[a]: http://W "W"',
+    '[W][a]',
+    '<!-- W -->',
+    '<i W>',
+    '<',
+    '[',
+    ']',
+  ]
+  const property = fc.property(
+    fc.array(fc.constantFrom(...marks, ...forms), { maxLength: 14, size: 'max' }),
+    (parts) => {
+      let count = 0
+      const text = parts.join('').replaceAll('W', () => `w${count++}w`)
+      const drawn = textOf(drawMarkdown(text))
+      expect(text.match(/w\d+w/g)?.filter((word) => !drawn.includes(word)) ?? []).toEqual([])
+    },
+  )
+  fc.assert(property, { seed: 1, numRuns: 3000 })
 })
 
 test('a diff is split by file, whatever its lines look like', () => {

@@ -7,11 +7,11 @@ import { readable, tokensOf } from '../../../lib/markdown-tokens.js'
  * Draws a model's Markdown. It runs nothing, fetches nothing and hides nothing: HTML, comments, link definitions,
  * addresses and titles are all shown as text.
  */
-export function Markdown({ text }: { text: string }) {
-  return useMemo(() => {
-    const tokens = tokensOf(text)
-    return <div class="markdown">{tokens ? draw(tokens) : <p class="as-written">{text}</p>}</div>
-  }, [text])
+export const Markdown = ({ text }: { text: string }) => useMemo(() => drawMarkdown(text), [text])
+
+export function drawMarkdown(text: string) {
+  const tokens = tokensOf(text)
+  return <div class="markdown">{tokens ? draw(tokens) : <p class="as-written">{text}</p>}</div>
 }
 
 const draw = (tokens: Token[]): ComponentChildren => (tokens as MarkedToken[]).map(drawOne)
