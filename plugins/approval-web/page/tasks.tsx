@@ -38,7 +38,7 @@ export function Tasks({ view: { board, members }, openMember }: PanelProps) {
       const rows = chosen && chosen !== stage ? [] : found.filter((task) => task.stage === stage)
       if (rows.length === 0) return []
       return (
-        <div key={stage} class="stage" data-stage={stage} role="group" aria-label={TITLES[stage]}>
+        <div key={stage} class="task-group" data-stage={stage} role="group" aria-label={TITLES[stage]}>
           <h3>
             {TITLES[stage]} <span class="muted">{rows.length}</span>
           </h3>
