@@ -3,7 +3,8 @@ import { expect, test } from 'vitest'
 import { openPage, press, reach } from '../../tests/support/browser.js'
 
 const WORKER = 'payments-reconciliation-worker'
-const subjectOf = (id) => `Move part ${id} of services/billing/reconciliation/ledger_entry_importer.ts to the new client`
+const subjectOf = (id) =>
+  `Move part ${id} of services/billing/reconciliation/ledger_entry_importer.ts to the new client`
 
 test('the board says what failed, what waits for what, what is ready and who works, with 1,000 tasks', async (context) => {
   // 1 fails, with 2 to 10 in a chain behind it. 11 is under way, with 12 to 29 behind it. 30 is ready.
@@ -35,6 +36,7 @@ test('the board says what failed, what waits for what, what is ready and who wor
     await reach(task('Stuck', 10).getByText(`Held up by #1 ${subjectOf(1)} (failed)`))
     await reach(task('Blocked', 12).getByText(`Waits for #11 ${subjectOf(11)} (in progress)`))
     await reach(task('Ready', 30))
+    await reach(task('In progress', 11).getByText('waiting', { exact: true }))
     await press(task('In progress', 11).getByRole('button', { name: WORKER }), { trial: true })
     const cut = await page
       .locator('.tasks, .tasks :is(p, li)')

@@ -38,7 +38,7 @@ export function Command({ command, why }: { command: string; why: string }) {
     <p class="step">
       <code>{command}</code> <span class="muted">{why}.</span>{' '}
       {isSecureContext && (
-        <button class="inline" aria-label={`${label} ${command}`} onClick={copy} onBlur={() => setLabel('Copy')}>
+        <button class="textual" aria-label={`${label} ${command}`} onClick={copy} onBlur={() => setLabel('Copy')}>
           {label}
         </button>
       )}

@@ -18,7 +18,7 @@ export function Some<Entry>({ of, first, class: name, children: draw }: Props<En
       {shown.map(draw)}
       {shown.length < of.length && (
         <li>
-          <button class="inline" onClick={() => setWhole(true)}>
+          <button class="textual" onClick={() => setWhole(true)}>
             Show {of.length - shown.length} more
           </button>
         </li>

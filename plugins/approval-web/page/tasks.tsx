@@ -26,7 +26,8 @@ export function Tasks({ view: { board, members }, openMember }: PanelProps) {
   const [chosen, choose] = useState<Stage>()
   const [search, setSearch] = useState('')
   const links = useMemo(() => linksOf(tasks), [tasks])
-  const names = members.map(({ name }) => name)
+  const states = new Map(members.map(({ name, state }) => [name, state]))
+  const ownersStates = tasks.map((task) => task.owner && [states.has(task.owner), hitchOf(task, states)]).join()
   // The view changes with every step of every member, and the board seldom does.
   const columns = useMemo(() => {
     const words = search.toLowerCase().split(/\s+/)
@@ -48,7 +49,8 @@ export function Tasks({ view: { board, members }, openMember }: PanelProps) {
                 key={task.id}
                 task={task}
                 links={links}
-                openMember={names.includes(task.owner ?? '') ? openMember : undefined}
+                openMember={states.has(task.owner ?? '') ? openMember : undefined}
+                hitch={hitchOf(task, states)}
               />
             )}
           </Some>
@@ -58,7 +60,7 @@ export function Tasks({ view: { board, members }, openMember }: PanelProps) {
     return COLUMNS.map((stages) => stages.flatMap(group)).flatMap((groups) =>
       groups.length > 0 ? <div key={groups[0]?.key}>{groups}</div> : [],
     )
-  }, [tasks, chosen, search, names.join()])
+  }, [tasks, chosen, search, ownersStates])
   if (total === 0) return <p class="empty">The team has no tasks yet.</p>
 
   return (
@@ -98,7 +100,20 @@ export function Tasks({ view: { board, members }, openMember }: PanelProps) {
   )
 }
 
-function Task({ task, links, openMember }: { task: TaskRow; links: Links; openMember?: (name: string) => void }) {
+/** The owner's state, if it keeps a task that could move from moving. */
+function hitchOf({ stage, owner = '' }: TaskRow, states: Map<string, string>): string | undefined {
+  const state = stage === 'in_progress' || stage === 'ready' ? states.get(owner) : undefined
+  return state === 'working' || state === 'starting' ? undefined : state
+}
+
+interface TaskProps {
+  task: TaskRow
+  links: Links
+  hitch?: string
+  openMember?: (name: string) => void
+}
+
+function Task({ task, links, hitch, openMember }: TaskProps) {
   const { id, subject, stage, owner, note, waitsFor } = task
   const heldUp = links.heldUp.get(id) ?? 0
   const isWaiting = stage === 'blocked' || stage === 'stuck'
@@ -112,12 +127,13 @@ function Task({ task, links, openMember }: { task: TaskRow; links: Links; openMe
       {owner && (
         <p class="muted">
           {openMember ? (
-            <button class="inline" onClick={() => openMember(owner)}>
+            <button class="textual" onClick={() => openMember(owner)}>
               {owner}
             </button>
           ) : (
             owner
-          )}
+          )}{' '}
+          {hitch && <span class={`state ${hitch}`}>{hitch}</span>}
         </p>
       )}
       {note &&
