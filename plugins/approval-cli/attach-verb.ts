@@ -1,10 +1,14 @@
 import { SwarmError, type SwarmEvent, type VerbContext } from '../../core/index.js'
+import { readDiff, readReport } from '../../lib/view/own-verbs.js'
 import type { TeamView } from '../../lib/view/shape.js'
 import { openTerminal } from './index.js'
 
 type Versioned = { version?: number; view: TeamView }
 
-export async function attach({ panes }: { panes?: boolean }, { host, print }: VerbContext): Promise<number | void> {
+export async function attach(
+  { panes }: { panes?: boolean },
+  { host, team, print }: VerbContext,
+): Promise<number | void> {
   if (panes) return (await import('./attach-panes.js')).attachPanes(await host())
   const { request, watch, closed, close } = await host()
   if (!process.stdin.isTTY || !process.stdout.isTTY)
@@ -29,6 +33,8 @@ export async function attach({ panes }: { panes?: boolean }, { host, print }: Ve
     answer: (id, answer) => request('answer', { id, ...answer }),
     send: (to, text) => request('send', { to, text }),
     history: (name, before) => request('(history)', { name, before }),
+    report: () => readReport(team()),
+    diff: (task) => readDiff(team(), task),
     interrupt: (name) => request('interrupt', { name }),
     stop: (name) => request('stop', { name }),
     setMode: (name, mode) => request('mode', { name, mode }),

@@ -3,6 +3,7 @@ import { createFeed } from '../../lib/feed/index.js'
 import { background } from '../../lib/services/background.js'
 import { userName } from '../../lib/user-name.js'
 import type { ViewWatch } from '../../lib/view/index.js'
+import { readDiff, readReport } from '../../lib/view/own-verbs.js'
 import type { Source, Terminal } from './terminal/source.js'
 
 /** Takes over the terminal. */
@@ -47,13 +48,15 @@ export const approvalCli = (): Plugin => ({
   },
 })
 
-const sourceOf = ({ status, approvals, members, send, end, use }: Swarm, watch: ViewWatch): Source => ({
+const sourceOf = ({ status, approvals, members, send, end, use, paths }: Swarm, watch: ViewWatch): Source => ({
   view: watch.view,
   status: status.read,
   pending: approvals.pending,
   answer: approvals.answer,
   send: (to, text) => send({ from: USER, to, text }),
   history: watch.history,
+  report: () => readReport({ paths }),
+  diff: (task) => readDiff({ paths }, task),
   interrupt: members.interrupt,
   stop: (name) => members.stop(name, { by: USER }),
   setMode: (name, mode) => members.setMode(name, mode, { by: USER, who: userName() }),

@@ -1,6 +1,8 @@
 import { LEAD, MODES, SwarmError, type Mode } from '../../../core/index.js'
+import { plain } from './page-items.js'
+import { showDiff, showReport, showTasks } from './pages.js'
 import type { Source } from './source.js'
-import { addToFeed, type View } from './view.js'
+import type { View } from './view.js'
 
 interface Context {
   view: View
@@ -19,6 +21,14 @@ interface Command {
 
 /** What /help lists and Tab completes. */
 export const COMMANDS: Command[] = [
+  { name: 'tasks', takes: [], does: 'lists the tasks, with what blocks each', run: ({ view }) => showTasks(view) },
+  {
+    name: 'diff',
+    takes: ['TASK'],
+    does: 'shows what awaits merging, or what a task landed',
+    run: ({ view, source }, task?: string) => showDiff(view, source, task?.replace(/^#/, '')),
+  },
+  { name: 'report', takes: [], does: 'sums up the run', run: ({ view, source }) => showReport(view, source) },
   { name: 'mode', takes: ['NAME', 'MODE'], does: 'shows or sets what a member may do without asking', run: mode },
   { name: 'interrupt', takes: ['NAME'], does: "ends a member's turn, as Ctrl-X does", run: interrupt },
   {
@@ -62,7 +72,7 @@ const KEYS = [
   ['@name TEXT', 'writes to that member, and @all to everyone'],
   ['Tab', 'completes a command, a name, a mode or a task'],
   ['Ctrl-R', 'opens a request. After an answer, the next one opens'],
-  ['s 8h, rule RULE', 'as answers: grant similar calls for 8 hours, or add a rule'],
+  ['s 8h, rule RULE', 'as answers: grant similar calls for 8h, or add a rule'],
   ['↑ ↓ PgUp PgDn Esc', 'choose a member; scroll; return to the feed'],
 ]
 
@@ -71,7 +81,6 @@ function help({ view, source }: Context): void {
     usageOf(each),
     typeof each.does === 'string' ? each.does : each.does(source),
   ])
-  const text = [...KEYS, ...commands].map(([keys = '', does]) => keys.padEnd(21) + does).join('\n')
-  view.chosen = view.scrolled = undefined
-  addToFeed(view, { text })
+  const text = [...commands, [], ...KEYS].map(([keys = '', does = '']) => keys.padEnd(21) + does).join('\n')
+  view.page = { title: 'Help', top: 0, items: [plain(text)] }
 }

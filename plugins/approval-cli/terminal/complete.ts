@@ -24,7 +24,8 @@ function candidates(view: View, [verb, ...given]: string[], start: string): read
   }
   const word = COMMANDS.find(({ name }) => `/${name}` === verb)?.takes[given.length]
   if (verb === '/mode' && word === 'NAME') return [...new Set([...names, ...MODES])]
-  const words: Record<Word, readonly string[]> = { NAME: names, MODE: MODES, TASK: [] }
+  const landed = view.team.board.tasks.filter(({ status }) => status === 'completed').map(({ id }) => id)
+  const words: Record<Word, readonly string[]> = { NAME: names, MODE: MODES, TASK: landed }
   return word && words[word]
 }
 

@@ -23,8 +23,9 @@ function outcomeOf({ review }: View): string | undefined {
   return `Already ${status}${answer ? ` by ${answer.by}` : ''}. Ctrl-R next · Esc back`
 }
 
-function hintsOf({ review, chosen }: View): string {
+function hintsOf({ review, page, chosen }: View): string {
   if (review)
     return `y (once), ${review.request.rules?.length ? 'a (always), ' : ''}${review.request.similarRules?.length ? 's (similar), ' : ''}n [why], then Enter · ↑↓ scroll · Ctrl-R next · Esc back`
+  if (page) return '↑↓ PgUp PgDn scroll · Esc back · /help'
   return `↑↓ members · PgUp older · ${chosen ? 'Esc feed' : '@name'} · Ctrl-X interrupt · /help · /quit`
 }

@@ -4,6 +4,7 @@ import { lastRows, lookOf, pageRows } from './pane.js'
 import { headerRow, rosterRows } from './roster.js'
 import { requestRows, reviewRows } from './rows.js'
 import { span, spread, type Row } from './spans.js'
+import { openTasksRow } from './tasks.js'
 import { forPerson, paneItems, type View } from './view.js'
 import { oneLine, shortened } from './wrap.js'
 
@@ -17,7 +18,7 @@ export function frameRows(view: View, layout: Layout): Row[] {
     titleRow(text, side, columns, style),
     ...filled(rows, layout.pane),
     ...queueRows(view, layout),
-    [span('─'.repeat(columns), 'quiet')],
+    spread([span('──', 'quiet'), ...openTasksRow(view.team.board)], [], columns, span('─', 'quiet')),
   ]
   return filled(frame, height)
 }

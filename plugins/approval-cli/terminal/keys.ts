@@ -6,6 +6,7 @@ import { createEditor, type Editor } from './editor.js'
 import { layoutOf } from './layout.js'
 import { runLine } from './lines.js'
 import { chooseMember, scrollPane, scrollReview } from './moves.js'
+import { scrollPage } from './pane.js'
 import type { Source } from './source.js'
 import type { View } from './view.js'
 
@@ -65,17 +66,27 @@ export function createKeys(view: View, source: Source, act: (action: () => unkno
     'C-c': () => message.take() || source.quit(true),
     'C-d': () => message.text() || source.quit(false),
   }
+  const scrollKeys = (by: (view: View, rows: number) => void): Bindings => ({
+    up: () => by(view, -1),
+    down: () => by(view, 1),
+    pageup: () => by(view, -page()),
+    pagedown: () => by(view, page()),
+    home: () => by(view, -Infinity),
+    end: () => by(view, Infinity),
+  })
+  const closePage = (): void => void (view.page = undefined)
+  const reading: Bindings = {
+    ...writing,
+    ...scrollKeys(scrollPage),
+    escape: closePage,
+    'C-c': () => message.take() || closePage(),
+  }
   const { submit, leave } = answering
   const reviewing: Bindings = {
     ...common,
     return: submit,
     enter: submit,
-    up: () => scrollReview(view, -1),
-    down: () => scrollReview(view, 1),
-    pageup: () => scrollReview(view, -page()),
-    pagedown: () => scrollReview(view, page()),
-    home: () => scrollReview(view, -Infinity),
-    end: () => scrollReview(view, Infinity),
+    ...scrollKeys(scrollReview),
     escape: leave,
     'C-c': leave,
     'C-d': leave,
@@ -90,7 +101,7 @@ export function createKeys(view: View, source: Source, act: (action: () => unkno
     } else if (pasted !== undefined) pasted += key.sequence
     else {
       view.note = undefined
-      const action = (view.review ? reviewing : writing)[`${key.ctrl ? 'C-' : ''}${key.name}`]
+      const action = (view.review ? reviewing : view.page ? reading : writing)[`${key.ctrl ? 'C-' : ''}${key.name}`]
       if (action) act(action)
       else editor().press(text, key)
     }

@@ -18,6 +18,7 @@ export async function runLine(view: View, source: Source, line: string): Promise
   else {
     const [, to = view.chosen?.name ?? LEAD, text = line] = /^@(\S+)\s*(.*)$/s.exec(line) ?? []
     if (!text) throw new SwarmError('USAGE', `Write the message after @${to}.`)
+    view.page = undefined
     await source.send(to, text)
   }
 }

@@ -1,4 +1,5 @@
 import type { Answer, AnswerOutcome, Mode, PermissionRequest, SwarmEvent, TeamStatus } from '../../../core/index.js'
+import type { Report } from '../../../lib/report/shape.js'
 import type { HistoryPart, TeamView } from '../../../lib/view/shape.js'
 
 type Soon<T> = T | Promise<T>
@@ -11,6 +12,9 @@ export interface Source {
   answer(id: string, answer: Answer): Promise<AnswerOutcome>
   send(to: string, text: string): Promise<unknown>
   history(name: string, before?: number): Soon<HistoryPart>
+  report(): Promise<Report>
+  /** What a task landed, or without one, all that awaits merging. */
+  diff(task?: string): Promise<{ diff: string; isCut?: boolean }>
   interrupt(name: string): Promise<void>
   stop(name: string): Promise<void>
   setMode(name: string, mode: Mode): Soon<void>

@@ -29,7 +29,7 @@ export interface View {
   scrolled?: { items: Item[]; skip: number }
   /** Shown in place of the feed or a history. */
   page?: Page
-  /** The request that the user opened. Only the user moves on to another. */
+  /** The open request. Only the user's key or answer moves on to another. */
   review?: { request: PermissionRequest; top: number }
   /** What came of the user's last line. */
   note?: string
