@@ -1,3 +1,4 @@
+import { useState } from 'preact/hooks'
 import type { TeamView } from '../../../lib/view/shape.js'
 import { cost, count, isUnpriced, tokensOf } from './format.js'
 import type { Link } from './host.js'
@@ -26,6 +27,7 @@ export function Header({
   link,
   openMember,
 }: Omit<PanelProps, 'canAct'> & { link: Link }) {
+  const [isWhole, setWhole] = useState(false)
   const [status, tone] = statusOf(team, link)
   const working = members.filter(({ state }) => state === 'working').length
   const failed = members.filter(({ state }) => state === 'failed')
@@ -48,9 +50,11 @@ export function Header({
           {failed.length} failed
         </button>
       )}
-      <p class="goal muted" title={team.goal}>
-        {team.goal}
-      </p>
+      {team.goal && (
+        <button class="goal plain muted" title="The goal" aria-expanded={isWhole} onClick={() => setWhole(!isWhole)}>
+          <span>{team.goal}</span>
+        </button>
+      )}
       <div class="figures">
         {figures.map(
           ([value, label]) =>

@@ -8,7 +8,7 @@ import { post } from './host.js'
 import { Items } from './item.js'
 import type { PanelProps } from './panel.js'
 
-const LEAD = 'lead'
+const LEAD = 'team-lead'
 
 type MemberProps = PanelProps & { name: string; onClose: () => void }
 
