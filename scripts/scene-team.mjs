@@ -171,6 +171,10 @@ export function team({ members, finishes }) {
         mail('rollout-planner', 'Plan the rollout, area by area.'),
         mail('dependency-upgrader', 'Add the money library to both packages.'),
         say('Two tasks have landed. The backfill is next, and **every other task** waits for it.'),
+        after(
+          'spending limit',
+          say('The checker has failed, so invoice 2291 is still **unexplained**. Three requests wait for you.'),
+        ),
       ]
   const busy = Object.keys(scripts).map((name) => ({
     name,

@@ -19,7 +19,7 @@ function Page() {
         <Workspace
           view={view}
           canAct={canAct}
-          isStale={link !== 'live'}
+          isStale={link !== 'live' && view.team.running}
           waiting={waiting}
           member={member}
           openMember={openMember}

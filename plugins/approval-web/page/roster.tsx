@@ -10,7 +10,7 @@ const FILTER_FROM = 13
 const urgency = ({ state }: MemberRow): number => (state === 'failed' ? 0 : state === 'waiting' ? 1 : 2)
 
 export function Roster({
-  view: { members },
+  view: { members, team },
   openMember,
   opened,
   isStale,
@@ -46,7 +46,12 @@ export function Roster({
       <ul class="scroll">
         {found.map((member) => (
           <li key={member.name}>
-            <Row member={member} isOpen={member.name === opened} onOpen={() => openMember(member.name)} />
+            <Row
+              member={member}
+              usual={team.running ? 'idle' : 'stopped'}
+              isOpen={member.name === opened}
+              onOpen={() => openMember(member.name)}
+            />
           </li>
         ))}
         {found.length === 0 && <li class="empty">No member matches.</li>}
@@ -55,7 +60,15 @@ export function Roster({
   )
 }
 
-function Row({ member, isOpen, onOpen }: { member: MemberRow; isOpen: boolean; onOpen: () => void }) {
+interface RowProps {
+  member: MemberRow
+  /** The state that goes without saying. */
+  usual: string
+  isOpen: boolean
+  onOpen: () => void
+}
+
+function Row({ member, usual, isOpen, onOpen }: RowProps) {
   const { name, color, state, detail, usage } = member
   const tokens = `${count(tokensOf(usage))} tokens`
   return (
@@ -66,7 +79,7 @@ function Row({ member, isOpen, onOpen }: { member: MemberRow; isOpen: boolean; o
       <span class="number muted" title={tokens}>
         {isUnpriced(usage) ? tokens : usage.steps > 0 && cost(usage)}
       </span>
-      {(state !== 'idle' || detail) && (
+      {(state !== usual || detail) && (
         <span class="doing muted" title={detail}>
           <span class={`state ${state}`}>{state}</span> {detail}
         </span>
