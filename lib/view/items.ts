@@ -6,7 +6,15 @@ import { endOf, startOf, type Wording } from './text.js'
 /** Something that happened, as it was written: nothing is redacted or cut yet. */
 export type Happening = Omit<Item, 'diff' | 'isCut'> & { callId?: string; input?: unknown }
 
-const FEED = { text: 2000, forUser: 100_000, call: 1000, error: 1500, errorLines: 12, diffLines: 40, diffWidth: 300 }
+export const FEED = {
+  text: 2000,
+  forUser: 100_000,
+  call: 1000,
+  error: 1500,
+  errorLines: 12,
+  diffLines: 40,
+  diffWidth: 300,
+}
 
 export const callOf = (tool: string, input: unknown): Pick<Happening, 'kind' | 'tool' | 'text' | 'input'> => ({
   kind: 'call',

@@ -1,6 +1,6 @@
 import { HOST, type MemberStatus, type SwarmEvent } from '../../core/index.js'
 import { Feed } from './feed.js'
-import { briefItem, callOf, type Happening } from './items.js'
+import { briefItem, callOf, FEED, type Happening } from './items.js'
 import { listOf, noticeOf } from './notices.js'
 import { readPast, type Files } from './past.js'
 import type { Item } from './shape.js'
@@ -45,8 +45,10 @@ export class LiveFeed {
 
   record(event: SwarmEvent): void {
     const notice = noticeOf(event)
-    // This is how a plugin hands the user a link with a token in it.
-    const wording = event.type === 'notice' && event.level === 'info' ? AS_WRITTEN : this.#wording
+    // This is how a plugin hands the user a link with a token in it. It is redacted where it leaves the
+    // process, which would miss a key that had been cut.
+    const isLink = event.type === 'notice' && event.level === 'info' && event.text.length <= FEED.text
+    const wording = isLink ? AS_WRITTEN : this.#wording
     const happening = notice
       ? { ...this.#stamp(event), kind: 'notice' as const, ...notice }
       : this.#isOpen && this.#follow(event)

@@ -193,3 +193,15 @@ test('a damaged transcript or answer costs only its own part', async () => {
   expect(feed.map(({ text }) => text)).toContain(REPORT)
   expect(answered).not.toEqual([])
 })
+
+test('a link for the user keeps its token, unless the notice is cut', async () => {
+  const { team, watch } = await watched()
+  const token = 'made-up-token-0123456789'
+  team.secrets.add(token)
+  team.hooks.onRun.tap('links', () => {
+    for (const lead of ['Open ', 'x'.repeat(1985)]) team.emit({ type: 'notice', level: 'info', text: lead + token })
+  })
+  await team.run('Go')
+
+  expect(watch.view().feed.filter(({ text }) => text.includes('made-up'))).toMatchObject([{ text: `Open ${token}` }])
+})
