@@ -6,6 +6,7 @@ import type {
   SharedV3Warning,
 } from '@ai-sdk/provider'
 import type { ReplyPart, StepUsage } from '../../core/index.js'
+import { pace } from './pace.js'
 
 export interface Reply {
   parts: ReplyPart[]
@@ -93,6 +94,7 @@ export async function readReply(
     }
   }
   if (!reply) throw new BrokenStream('The reply broke off.')
+  await pace()
   return reply
 }
 
