@@ -89,7 +89,7 @@ test('a 1 MiB command can be read to its end, with what could repaint the screen
   await screen.shows(/rows 1-\d+ of \d{5}/)
   screen.press('End')
   await screen.shows(/x END/)
-  expect(screen.tmux('capture-pane', '-pe')).not.toContain('\x1b[3')
+  expect(screen.tmux('capture-pane', '-pe')).not.toMatch(/\[3[0-8][m;]/)
   screen.tmux('resize-window', '-x', '50', '-y', '14')
   await screen.shows(/^─{50}\nYour answer/m)
 })

@@ -11,7 +11,8 @@ function aboutRequest(request: PermissionRequest): Notice {
   const { workerName, topic, description, forLead, answer } = request
   const state = verdictOf(request) ?? `waits for ${forLead ? "the lead's " : ''}approval${topic ? ` [${topic}]` : ''}`
   const soFar = answersSoFar(request).map(([label, fact]) => `${label}: ${fact}`)
-  const text = [`${state}: ${description}`, ...soFar].join('\n')
+  // The call above it and the request itself have the rest.
+  const text = [`${state}: ${description.replace(/\n.+/s, ' …')}`, ...soFar].join('\n')
   return { member: workerName, text, tone: answer || forLead ? 'quiet' : 'warning' }
 }
 

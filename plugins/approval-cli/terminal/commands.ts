@@ -54,7 +54,7 @@ export async function interrupt({ view, source }: Context, name = addressee(view
 const modeNamed = (word: string): Mode | undefined => MODES.find((each) => each.toLowerCase() === word.toLowerCase())
 
 async function mode({ view, source }: Context, first = addressee(view), second?: string): Promise<void> {
-  const named = (name: string) => view.status.members.find((each) => each.name.toLowerCase() === name.toLowerCase())
+  const named = (name: string) => view.team.members.find((each) => each.name.toLowerCase() === name.toLowerCase())
   // A member may have a mode's name, and then the word means the member.
   const [name, word] = !second && !named(first) && modeNamed(first) ? [addressee(view), first] : [first, second]
   const member = named(name)

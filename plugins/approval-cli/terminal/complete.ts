@@ -17,7 +17,7 @@ export function completion(view: View, line: string): { line: string; choices?: 
 }
 
 function candidates(view: View, [verb, ...given]: string[], start: string): readonly string[] | undefined {
-  const names = view.status.members.map(({ name }) => name)
+  const names = view.team.members.map(({ name }) => name)
   if (verb === undefined) {
     if (start.startsWith('@')) return [...names, 'all'].map((name) => `@${name}`)
     return /^\/[a-z]*$/.test(start) ? COMMANDS.map(({ name }) => `/${name}`) : undefined

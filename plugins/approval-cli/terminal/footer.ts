@@ -2,11 +2,11 @@ import { HOST, LEAD } from '../../../core/index.js'
 import type { Editor } from './editor.js'
 import { span, type Row } from './spans.js'
 import type { View } from './view.js'
-import { oneLine, widthOf, wrap } from './wrap.js'
+import { oneLine, shortened, widthOf } from './wrap.js'
 
 /** The input line and the hints. They are drawn apart from the frame, so that a key shows at once. */
 export function footerRows(view: View, editor: Editor, columns: number): { rows: Row[]; cursor: number } {
-  const prompt = `${view.review ? 'Your answer' : `To ${wrap(view.chosen?.name ?? LEAD, 20)[0]}`} › `
+  const prompt = `${view.review ? 'Your answer' : `To ${shortened(view.chosen?.name ?? LEAD, Math.floor(columns / 3), Math.floor(columns / 8))}`} › `
   const { text, cursor } = editor.view(columns - widthOf(prompt))
   const note = outcomeOf(view) ?? view.note
   const last = note ? span(oneLine(note), 'warning') : span(hintsOf(view), 'quiet')

@@ -1,7 +1,7 @@
 import type { Item } from '../../../lib/view/shape.js'
 import { diffRows } from './diff.js'
 import { markdownRows } from './markdown.js'
-import { labelled, span, textRows, wrapSpans, type Row, type Span } from './spans.js'
+import { fitted, labelled, span, textRows, wrapSpans, type Row, type Span } from './spans.js'
 import { nameCell } from './wrap.js'
 
 /** How items are drawn. The feed names each item's member in a gutter. A history is of one member, and a page is cut nowhere. */
@@ -70,7 +70,8 @@ function callRows({ tool = '', text, diff, result }: Item, place: Look['place'],
   if (failed) under = last(textRows(output || 'It failed, and gave no reason.', columns - 4, 'failure'), limit.error)
   else if (diff) under = first(place === 'page' ? diffRows(diff, columns - 4) : editRows(diff, columns - 4), limit.diff)
   else if (output && limit.result > 0) under = first(textRows(output, columns - 4, 'quiet'), limit.result)
-  return [...labelled(first(call, limit.call), [sign]), ...labelled(under, [span('  └ ', 'quiet')])]
+  const rows = [...labelled(first(call, limit.call), [sign]), ...labelled(under, [span('  └ ', 'quiet')])]
+  return rows.map((row) => fitted(row, columns))
 }
 
 /** The call names the file, and does not know its line numbers, so only the hunks' lines are shown. */

@@ -71,17 +71,20 @@ function listItem({ raw, tokens, task, checked, loose }: Tokens.ListItem, column
   return labelled(rows.length > 0 ? rows : [[]], [span(mark)])
 }
 
+/** The marks in a glob, a product or `__init__.py` are not emphasis, and without them it would mean something else. */
+const isCode = (before: string, marked: string, after: string): boolean =>
+  /[\w/.=-]$/.test(before) || /^(\*+[/.]|__\w+__$)/.test(marked) || /^(\/|\.?\w)/.test(after)
+
 function inline(tokens: Token[], style = ''): Span[] {
-  return (tokens as MarkedToken[]).flatMap((token): Span[] => {
+  return (tokens as MarkedToken[]).flatMap((token, index): Span[] => {
     switch (token.type) {
       case 'strong':
-        return inline(token.tokens, `${style} strong`)
       case 'em':
-        return inline(token.tokens, `${style} italic`)
+        if (isCode(tokens[index - 1]?.raw ?? '', token.raw, tokens[index + 1]?.raw ?? ''))
+          return [span(token.raw, style)]
+        return inline(token.tokens, `${style} ${token.type === 'em' ? 'italic' : 'strong'}`)
       case 'codespan':
         return [span(token.text, `${style} code`)]
-      case 'escape':
-        return [span(token.text, style)]
       case 'br':
         return [span('\n')]
       case 'checkbox':

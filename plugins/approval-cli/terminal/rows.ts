@@ -26,7 +26,12 @@ export const requestRows = remembered(({ description, detail, kind }, columns) =
   const linesOf = (text: string, style?: string): Row[] => text.split('\n').flatMap((line) => quoted([line, style]))
   const head = linesOf(description, 'strong')
   if (!detail) return head
-  if (kind === 'plan_approval') return head.concat(labelled(markdownRows(detail, columns - 2), STARTS, STARTS))
+  if (kind === 'plan_approval') {
+    // What an approval grants comes before the first blank line, and is shown letter for letter.
+    const [declared = ''] = detail.split('\n\n', 1)
+    const plan = markdownRows(detail.slice(declared.length + 2), columns - 2)
+    return head.concat(linesOf(declared), labelled([[], ...plan], STARTS, STARTS))
+  }
   if (!detail.startsWith('--- ')) return head.concat(linesOf(detail))
   return head.concat(
     styledLines(detail, true).flatMap(([line, style], at) => quoted([line, at === 0 ? 'quiet' : style])),

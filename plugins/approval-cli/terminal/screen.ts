@@ -28,10 +28,19 @@ export function openScreen({ key, resize, output, hangUp }: Listeners): Screen {
   const write = stdout.write.bind(stdout)
   const depth = stdout.getColorDepth()
   let written: string[] = []
+  // Most rows outlive a key, and many a frame.
+  let known = new WeakMap<Row, string>()
   let writtenCursor = -1
   const onResize = (): void => {
     written = []
+    known = new WeakMap()
     resize()
+  }
+
+  function lineOf(row: Row): string {
+    const line = known.get(row) ?? painted(row, stdout.columns, depth)
+    known.set(row, line)
+    return line
   }
 
   const restores = [stdout, stderr]
@@ -63,7 +72,7 @@ export function openScreen({ key, resize, output, hangUp }: Listeners): Screen {
 
   return {
     paint(rows, cursor) {
-      const lines = rows.map((row) => painted(row, stdout.columns, depth))
+      const lines = rows.map(lineOf)
       const changes = lines.map((line, index) => (line === written[index] ? '' : `\x1b[${index + 1};1H\x1b[2K${line}`))
       if (cursor === writtenCursor && !changes.some(Boolean)) return
       write(`\x1b[?25l${changes.join('')}\x1b[${rows.length - 1};${cursor + 1}H\x1b[?25h`)
