@@ -25,7 +25,8 @@ export function useFollow(): Follow {
   const follow = (follows: boolean): void => setFollowing((place.follows = follows))
 
   function note(): void {
-    if (!list.current) return
+    // A hidden list has no height, and no place to measure.
+    if (!list.current?.clientHeight) return
     const { scrollTop, scrollHeight, clientHeight } = list.current
     if (scrollTop === place.top) return
     const isAtEnd = scrollHeight - scrollTop - clientHeight < NEAR_END_PX
@@ -35,7 +36,7 @@ export function useFollow(): Follow {
 
   function settle(): void {
     const box = list.current
-    if (!box) return
+    if (!box?.clientHeight) return
     if (place.follows) box.scrollTop = box.scrollHeight
     else if (place.row?.isConnected && place.row.offsetTop !== place.rowTop)
       box.scrollTop += place.row.offsetTop - place.rowTop
@@ -45,7 +46,7 @@ export function useFollow(): Follow {
 
   // Measured before the rows change: a scroll's event comes a frame late, and not every browser anchors by itself.
   note()
-  place.row = place.follows || !list.current ? undefined : firstInSight(list.current)
+  place.row = place.follows || !list.current?.clientHeight ? undefined : firstInSight(list.current)
   place.rowTop = place.row?.offsetTop ?? 0
   useLayoutEffect(settle)
 

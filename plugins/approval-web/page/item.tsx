@@ -29,7 +29,7 @@ export function Items({ label, items, members, follow, openMember, owner, childr
   const colors = new Map(members.map(({ name, color }) => [name, color]))
   const nameOf = (name: string) =>
     colors.has(name) && name !== owner ? (
-      <button class="name inline" style={tint(colors.get(name))} onClick={() => openMember(name)}>
+      <button class="name plain" style={tint(colors.get(name))} onClick={() => openMember(name)}>
         {name}
       </button>
     ) : (
@@ -59,7 +59,7 @@ export function Items({ label, items, members, follow, openMember, owner, childr
                   <Words item={item} who={who} />
                 )}
                 {isCut && keeper && keeper !== owner && (
-                  <button class="inline more" onClick={() => openMember(keeper)}>
+                  <button class="plain more" onClick={() => openMember(keeper)}>
                     The rest is in {keeper}’s history
                   </button>
                 )}
@@ -122,7 +122,7 @@ function Call({ item, who, onOpen }: { item: Item; who: ComponentChildren; onOpe
         <b class="item-tool">{tool}</b> <code class="text">{shown.text}</code>{' '}
         {result?.isError && <b class="item-failed">failed</b>}{' '}
         {(hidesCall || folded.output !== output) && (
-          <button class="inline more" aria-expanded={isOpen} onClick={toggle}>
+          <button class="plain more" aria-expanded={isOpen} onClick={toggle}>
             {isOpen ? 'Show less' : more}
           </button>
         )}
