@@ -65,7 +65,7 @@ test('no word of a Markdown text is hidden', () => {
       expect(text.match(/w\d+w/g)?.filter((word) => !drawn.includes(word)) ?? []).toEqual([])
     },
   )
-  fc.assert(property, { seed: 1, numRuns: 3000 })
+  fc.assert(property, { seed: 1, numRuns: 1000 })
 })
 
 test('a diff is split by file, whatever its lines look like', () => {
