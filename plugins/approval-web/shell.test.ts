@@ -1,6 +1,6 @@
 import { call, say } from 'swarmup/testing'
 import { expect, onTestFinished, test } from 'vitest'
-import { openPage, press, reach } from '../../tests/support/browser.js'
+import { linkOf, openPage, press, reach } from '../../tests/support/browser.js'
 import { refuse } from '../../tests/support/model-server.js'
 
 const bash = (command) => call('Bash', { command })
@@ -87,8 +87,8 @@ test('the audit follows answers by itself, and names the rule that decided', asy
   expect(await rows.filter({ hasText: 'No rule covers' }).count()).toBe(0)
 })
 
-test('the counts leave out a plan for the lead, and clear while the host is paused or lost', async (context) => {
-  const { page, host, button, shows, atEachSize } = await openPage(context, {
+test('the counts leave out a plan for the lead, and clear while the host is paused, lost or stopped', async (context) => {
+  const { project, page, host, button, shows, atEachSize } = await openPage(context, {
     members: [{ name: 'planner', prompt: 'Go', planModeRequired: true }],
     scripts: { lead: [bash('touch a')], planner: [call('SubmitPlan', { plan: 'Do it' })] },
   })
@@ -110,4 +110,9 @@ test('the counts leave out a plan for the lead, and clear while the host is paus
   await expect.poll(counts).toEqual(['crew', 'Requests'])
   expect(await page.getByRole('banner').textContent()).toContain('Host lost')
   expect(await page.getByText(/\d+ (waiting|working)/).allTextContents()).toEqual([])
+
+  await page.goto(await linkOf(project.start(['web'])))
+  await atEachSize(() => reach(page.getByRole('status').getByText('The team is not running.')))
+  expect(await page.getByRole('banner').textContent()).toContain('Interrupted')
+  expect(await counts()).toEqual(['crew', 'Requests'])
 })
