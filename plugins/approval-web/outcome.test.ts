@@ -83,7 +83,7 @@ test('a finished run opens on its whole report, its diffs and how to merge, live
 })
 
 test('a page that is open when a budget ends the run shows the cause and all that was spent', async (context) => {
-  const { project, host, page, button, atEachSize } = await openPage(context, {
+  const { project, host, page, button, go, atEachSize } = await openPage(context, {
     args: ['--approvals', 'wait', 'Go'],
     price: { input: 1800, output: 0 },
     plugins: ['p.budget({ maxCostUsd: 0.5 })'],
@@ -100,6 +100,10 @@ test('a page that is open when a budget ends the run shows the cause and all tha
     await reach(page.getByText('Spent $0.54'))
     await reach(part(page, 'Next').getByText('once the limit is raised'))
   })
+  // The host has gone, so this is what the page kept.
+  await go('Tasks')
+  await go('Outcome')
+  await reach(part(page, 'Next').getByText('swarm up', { exact: true }))
 })
 
 test('a stopped team whose check failed opens on what the check printed', async (context) => {

@@ -7,7 +7,7 @@ export const worktreeVerbs = [
     positionals: { name: {} },
     options: {
       stat: { type: 'boolean', description: 'List the files, and how much each has changed' },
-      task: { type: 'string', description: 'Show what the task with this id landed, merged or not' },
+      task: { type: 'string', description: 'Show what the task or landing with this id changed, merged or not' },
     },
     run: lazy(async () => (await import('./verbs/diff.js')).diff),
   }),

@@ -4,6 +4,7 @@ import { awaiting, count } from '../../../lib/report/outcome.js'
 import type { Report, ReportedLanding } from '../../../lib/report/shape.js'
 import { Diff } from './diff.js'
 import { useRead } from './host.js'
+import { Markdown } from './markdown.js'
 import type { PanelProps } from './panel.js'
 import { Command, Files, useReport } from './report.js'
 import { Some } from './some.js'
@@ -85,7 +86,7 @@ function Landing({ landing, name, isAwaited }: { landing: ReportedLanding; name:
   return (
     <li>
       <Fold head={head}>
-        {account && <p class="text">{account}</p>}
+        {account && <Markdown text={account} />}
         <Patch path={`diff?task=${encodeURIComponent(name)}`} command={`swarm diff --task ${name}`} files={files} />
         {isAwaited && !undone && <Command command={`swarm undo ${name}`} why="takes it out, and keeps the rest" />}
       </Fold>
@@ -111,6 +112,7 @@ function Patch({ path, command, files = [] }: { path: string; command: string; f
         <p class="danger text" role="alert">
           The diff could not be read. {error}
         </p>
+        <Command command={command} why="shows it in a terminal" />
         <Files files={files} />
       </>
     )

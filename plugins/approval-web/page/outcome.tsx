@@ -3,7 +3,7 @@ import { awaiting, count, OUTCOMES } from '../../../lib/report/outcome.js'
 import type { Refusal, Report } from '../../../lib/report/shape.js'
 import { rulesToPaste } from '../../../lib/rules-to-paste.js'
 import { Landed } from './changes.js'
-import { count as compact, cost, tokensOf } from './format.js'
+import { count as compact, cost, isUnpriced, tokensOf } from './format.js'
 import { Markdown } from './markdown.js'
 import type { PanelProps } from './panel.js'
 import { Command, Files, useReport } from './report.js'
@@ -14,7 +14,7 @@ export function Outcome({ view }: PanelProps) {
   const { report, notice } = useReport(view)
   const { outcome, usage } = view.team
   const status = (outcome?.status ?? 'running') as Report['status']
-  const hasUnpriced = view.members.some((member) => member.usage.steps > 0 && member.usage.costUsd === undefined)
+  const hasUnpriced = view.members.some((member) => isUnpriced(member.usage))
   const spent = [cost(usage), `${compact(tokensOf(usage))} tokens`, count(usage.steps, 'step')].filter(Boolean)
   return (
     <div class="scroll padded report" tabIndex={0}>
