@@ -13,7 +13,11 @@ const stateOf = async (project, name) => (await project.json('status')).members.
 test('one member fails while another makes 220 calls', async (context) => {
   const cause = `The request was refused. ${'It broke a rule of the provider. '.repeat(20)}END OF THE CAUSE`
   const { project, page, problems, button, atEachSize, go } = await openPage(context, {
-    files: { ...files, 'a.txt': 'old\n', 'check.sh': 'seq -f "ok %g" 300\necho "TypeError: total is NaN" >&2\nexit 1\n' },
+    files: {
+      ...files,
+      'a.txt': 'old\n',
+      'check.sh': 'seq -f "ok %g" 300\necho "TypeError: total is NaN" >&2\nexit 1\n',
+    },
     mode: 'bypassPermissions',
     members: [{ name: 'tester', prompt: 'Go' }, { name: 'reader' }],
     plugins: ["p.taskList({ tasks: [{ subject: 'Mend the totals', owner: 'tester' }] })"],

@@ -74,7 +74,8 @@ test('a finished run opens on its whole report, its diffs and how to merge, live
   await atEachSize(async () => {
     await reach(page.getByText('DO NOT MERGE YET'))
     await reach(part(page, 'Not landed').getByText('draft.js'))
- await part(page,'Not landed').evaluate(e=>e.scrollIntoView()); await page.screenshot({path:'/tmp/webwork-u'+page.viewportSize().width+'.png'})
+    await part(page, 'Not landed').evaluate((e) => e.scrollIntoView())
+    await page.screenshot({ path: '/tmp/webwork-u' + page.viewportSize().width + '.png' })
     await reach(landing('Task 2').getByText('Undone', { exact: true }))
   })
   expect(await landing('Task 1').textContent()).not.toContain('Undone')
@@ -119,7 +120,7 @@ test('a stopped team whose check failed opens on what the check printed', async 
   await atEachSize(async () => {
     await reach(page.getByRole('heading', { name: 'The run failed.' }))
     await reach(page.locator('.verdict').getByText('expected 3, got 4'))
- await page.screenshot({path:'/tmp/webwork-f'+page.viewportSize().width+'.png'})
+    await page.screenshot({ path: '/tmp/webwork-f' + page.viewportSize().width + '.png' })
     await reach(part(page, "The lead's last words").getByText('All is well.'))
   })
   expect(problems).toEqual([])

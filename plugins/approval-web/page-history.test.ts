@@ -12,19 +12,22 @@ test.each([
   expect(addressOf(typed, 'lead', ['lead', 'Coder'])).toMatchObject(expected)
 })
 
-test.each([1, 2, 3, 4, 5])('a history has no gap and no twin, however it grows and is paged (seed %i)', async (seed) => {
-  const below = (limit) => (seed = (seed * 48_271) % 2_147_483_647) % limit
-  const all = []
-  const page = async (before = all.length) => ({
-    items: all.slice(Math.max(0, before - 5), before),
-    before: before > 5 ? before - 5 : undefined,
-  })
-  let held
-  for (let round = 0; round < 40; round++) {
-    if (all.length > 0) all.push({ ...all.pop(), result: round })
-    for (let left = below(18); left > 0; left--) all.push({ key: String(all.length) })
-    held = await catchUp(held, page)
-    if (held.before !== undefined && below(4) === 0) held = prepend(await page(held.before), held)
-    expect(held.items).toEqual(all.slice(held.before ?? 0))
-  }
-})
+test.each([1, 2, 3, 4, 5])(
+  'a history has no gap and no twin, however it grows and is paged (seed %i)',
+  async (seed) => {
+    const below = (limit) => (seed = (seed * 48_271) % 2_147_483_647) % limit
+    const all = []
+    const page = async (before = all.length) => ({
+      items: all.slice(Math.max(0, before - 5), before),
+      before: before > 5 ? before - 5 : undefined,
+    })
+    let held
+    for (let round = 0; round < 40; round++) {
+      if (all.length > 0) all.push({ ...all.pop(), result: round })
+      for (let left = below(18); left > 0; left--) all.push({ key: String(all.length) })
+      held = await catchUp(held, page)
+      if (held.before !== undefined && below(4) === 0) held = prepend(await page(held.before), held)
+      expect(held.items).toEqual(all.slice(held.before ?? 0))
+    }
+  },
+)

@@ -38,7 +38,8 @@ test('the board says what failed, what waits for what, what is ready and who wor
     await reach(task('Ready', 30))
     await reach(task('In progress', 11).getByText('waiting', { exact: true }))
     await press(task('In progress', 11).getByRole('button', { name: WORKER }), { trial: true })
-    await page.locator('.stages').scrollIntoViewIfNeeded(); await page.screenshot({path:'/tmp/webwork-t'+page.viewportSize().width+'.png'})
+    await page.locator('.stages').scrollIntoViewIfNeeded()
+    await page.screenshot({ path: '/tmp/webwork-t' + page.viewportSize().width + '.png' })
     const cut = await page
       .locator('.tasks, .tasks :is(p, li)')
       .evaluateAll((all) => all.filter((each) => each.scrollWidth > each.clientWidth).length)

@@ -96,7 +96,9 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
       onClose(async () => {
         await landing.settled()
         if (await landing.hasOffer())
-          notice(`The landed work is on ${places.branch(ALL)}. \`swarm report\` sums it up, and \`swarm merge\` takes it.`)
+          notice(
+            `The landed work is on ${places.branch(ALL)}. \`swarm report\` sums it up, and \`swarm merge\` takes it.`,
+          )
       }),
     )
   },

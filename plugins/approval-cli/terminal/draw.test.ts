@@ -23,11 +23,11 @@ const look = (place: Look['place'], columns = 50): Look => ({ place, columns, gu
 const call = (more: Partial<Item>): Item => ({ key: '', at: 0, kind: 'call', member: 'ann', text: 'x', ...more })
 
 const PIECES = [
-  ...['word', 'Z', ' ', '    ', '\t', '\n', '\n\n', '\r', '長', '❤️', '👩‍👩‍👧', '\ud800', '\u202e'],
-  ...['\x1b[2J', '\x1b[8m', '\x9b2J', '\x1b]8;;x\x07', '&#27;[2J', '&#x202e;'],
-  ...['\n# ', '\n- ', '\n12. ', '- [x] ', '> ', '**', '_', '`', '\n```', '~~', '|', '\n|Z|Z|\n|-|-|\n', '\n@@ \n+'],
-  ...['<!--', '-->', '<b Z>', '[Z](Z "Z")', '![Z](Z)', '\n\n[Z]: Z\n', '[Z]'],
-]
+  ['word', 'Z', ' ', '    ', '\t', '\n', '\n\n', '\r', '長', '❤️', '👩‍👩‍👧', '\ud800', '\u202e'],
+  ['\x1b[2J', '\x1b[8m', '\x9b2J', '\x1b]8;;x\x07', '&#27;[2J', '&#x202e;'],
+  ['\n# ', '\n- ', '\n12. ', '- [x] ', '> ', '**', '_', '`', '\n```', '~~', '|', '\n|Z|Z|\n|-|-|\n', '\n@@ \n+'],
+  ['<!--', '-->', '<b Z>', '[Z](Z "Z")', '![Z](Z)', '\n\n[Z]: Z\n', '[Z]'],
+].flat()
 const texts = fc.array(fc.constantFrom(...PIECES), { maxLength: 40, size: 'max' }).map((pieces) => pieces.join(''))
 const widths = fc.integer({ min: 20, max: 100 })
 
