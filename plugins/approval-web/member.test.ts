@@ -35,6 +35,7 @@ test('one member fails while another makes 220 calls', async (context) => {
   const open = (name) => press(page.getByRole('region', { name: 'Members' }).getByRole('button', { name }))
 
   await until(async () => (await stateOf(project, 'tester')) === 'failed')
+  await go('Feed')
   await atEachSize(async () => {
     await reach(feed.locator('strong', { hasText: 'mend' }))
     await reach(feed.locator('.added', { hasText: '+new' }))
@@ -137,7 +138,7 @@ test('a person writes to everyone or to one, and keeps what could not be sent', 
     await reach(page.getByRole('alert').filter({ hasText: why }))
     expect(await field.inputValue()).toBe(typed)
   }
-  await field.waitFor()
+  await go('Feed')
   await project.swarm('stop', 'gone')
 
   await atEachSize(async ({ width }) => {

@@ -1,8 +1,10 @@
+import { join } from 'node:path'
 import { Hono } from 'hono'
 import * as z from 'zod'
 import { messageOf, parseOptions, SwarmError, type PermissionRequest, type TeamPaths } from '../../core/index.js'
 import { readDiff, readReport } from '../../lib/view/own-verbs.js'
 import type { HistoryPart, TeamView } from '../../lib/view/shape.js'
+import { relativeTo } from '../../lib/view/text.js'
 import { auditSearch } from './audit.js'
 import { trackChanges } from './changes.js'
 import { earlierPlans } from './plans.js'
@@ -53,7 +55,7 @@ export function readRoutes(source: Source): Hono {
     .get('/requests/:id', async ({ req }) => {
       const request = source.pending().find(({ id }) => id === req.param('id'))
       if (!request) throw new SwarmError('UNKNOWN_REQUEST', 'This request is no longer pending.')
-      const text = requestText(request)
+      const text = { ...requestText(request), cwd: relativeTo(join(paths.home, 'worktrees'), request.cwd, '…') }
       if (text.kind !== 'plan') return json(text)
       // A damaged log must not hide the plan that waits.
       return json({ ...text, previous: await earlierPlan(request, source.runStartedAt()).catch(() => undefined) })

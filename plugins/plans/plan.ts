@@ -33,7 +33,7 @@ export function checkSize({ plan, paths, commands }: Draft): void {
   throw new SwarmError('PLAN_TOO_LONG', `This plan has ${size} bytes, and the limit is 1 MiB. Submit a shorter one.`)
 }
 
-export const titleOf = (plan: string): string => /^.{0,100}/u.exec(plan)?.[0] ?? ''
+export const titleOf = (plan: string): string => /^(?:#+ +)?(.{0,100})/u.exec(plan)?.[1] ?? ''
 
 const list = (title: string, items: string[]): string =>
   `${title}:${items.map((item) => `\n- ${JSON.stringify(item)}`).join('') || ' none declared'}`

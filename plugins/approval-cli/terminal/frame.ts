@@ -79,6 +79,8 @@ function queueRows(view: View, { columns, queue }: Layout): Row[] {
     ...all.slice(0, queue.first),
     ...others
       .slice(0, queue.others)
-      .map((other) => [span(`+ ${wants(other, columns)}: ${oneLine(other.description)}`, 'quiet')]),
+      .map((other) => [
+        span(`+ ${wants(other, columns)}: ${oneLine(other.description.replace(/^Plan: /, ''))}`, 'quiet'),
+      ]),
   ]
 }

@@ -22,7 +22,7 @@ export function layoutOf(view: View): Layout {
   const roster = Math.min(team.members.length, Math.floor(height / (review || page ? 5 : 2.7)))
   // Less the header, the pane's title, and the rule above the input line.
   const left = height - roster - 3
-  const room = review || pending.length === 0 ? 0 : Math.max(1, Math.floor(left / 2) - 1)
+  const room = review || pending.length === 0 ? 0 : page ? 1 : Math.max(1, Math.floor(left / 2) - 1)
   const first = pending[0] && room ? Math.min(requestRows(pending[0], columns).length, QUEUE_PREVIEW_ROWS, room) : 0
   const others = room && Math.min(pending.length - 1, 3, room - first)
   return { columns, height, roster, queue: { first, others }, pane: left - (first && first + others + 1) }

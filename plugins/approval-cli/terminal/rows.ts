@@ -38,14 +38,21 @@ export const requestRows = remembered(({ description, detail, kind }, columns) =
   )
 })
 
-/** Why it is asked and what "always" would add, then the request. */
+const MAX_RULE_ROWS = 6
+
+/** Why it is asked, what "always" would add, and the request. */
 export const reviewRows = remembered((request, columns) => {
   const fact = (label: string, text: string): Row[] =>
     labelled(textRows(safe(text), columns - 13), [span(label.padEnd(13), 'quiet')])
-  return [
+  const head = [
     ...(request.reason ? fact('Why asked', request.reason) : []),
     ...answersSoFar(request).flatMap(([label, text]) => fact(label, text)),
+  ]
+  const rules = [
     ...(request.rules ?? []).flatMap((rule) => fact('Always adds', rule)),
     ...(request.similarRules ?? []).flatMap((rule) => fact('Similar adds', rule)),
-  ].concat(requestRows(request, columns))
+  ]
+  const body = requestRows(request, columns)
+  // The rule for a long command repeats it, and would push it off the screen.
+  return rules.length > MAX_RULE_ROWS ? head.concat(body, rules) : head.concat(rules, body)
 })

@@ -36,6 +36,8 @@ export function Workspace({ view, canAct, isStale, waiting, member, openMember }
   const Panel = title === 'Requests' ? undefined : PANELS[title]
   const hasQueue = member === undefined && (chosen === undefined || title === 'Feed' || title === 'Requests')
 
+  const stay = (): void => choose(title)
+
   function show(next: Title): void {
     choose(next)
     openMember(undefined)
@@ -57,8 +59,8 @@ export function Workspace({ view, canAct, isStale, waiting, member, openMember }
           <Queue {...props} />
         </div>
         {Panel && (
-          // Typing counts as picking the view: the end of the run must not take a half-written message away.
-          <section class="panels" hidden={member !== undefined} onInput={() => choose(title)}>
+          // Typing or scrolling counts as picking the view: the end of the run must not take it away.
+          <section class="panels" hidden={member !== undefined} onInput={stay} onWheel={stay} onTouchMove={stay}>
             <Panel {...props} />
           </section>
         )}
