@@ -102,7 +102,9 @@ test('a wrong answer fails, and the model finds neither the check nor the enviro
   const answers = await answerFolders()
   const model = await modelServer({
     lead: [
-      node(`console.log("found", ${JSON.stringify(answers)}.flatMap((dir) => fs.readdirSync(dir)).length)`),
+      node(
+        `console.log("found", ${JSON.stringify(answers)}.filter(fs.existsSync).flatMap((dir) => fs.readdirSync(dir)).length)`,
+      ),
       node(`fs.symlinkSync("${CHECK}", "link.ts"); console.log("has", process.env.PRIVATE, process.env.EVAL_API_KEY)`),
       call('Read', { file_path: CHECK }),
       call('Read', { file_path: 'link.ts' }),

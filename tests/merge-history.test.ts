@@ -118,8 +118,7 @@ test('a branch leaves a dirty checkout alone, holds its work while it exists, an
   expect(subjects(project, 'main..again')).toEqual(['feat: format'])
   expect(project.git('show', 'again:printer.js')).toBe('print more')
 
-  const made = project.git('rev-parse', '--short=12', 'again')
   await project.swarm('clean')
-  project.git('branch', '-D', 'again')
-  expect((await project.swarm('merge')).stderr).toContain(`git branch NAME ${made}`)
+  expect((await project.swarm('merge')).stderr).toContain('no work left to take')
+  expect(project.git('show', 'again:printer.js')).toBe('print more')
 }, 180_000)

@@ -9,7 +9,15 @@ import { createProject, REPO, scratch, until } from './support/project.js'
 
 /** Plugins that are built as a stranger's packages: each one's folder, and the function that it exports. */
 const OUTSIDE = { tasks: 'taskList', 'memory-team': 'teamMemory', 'approval-web': 'approvalWeb' }
-const THEIR_LIBRARIES = ['hono', '@hono/node-server', 'preact', 'js-yaml', 'get-east-asian-width']
+const THEIR_LIBRARIES = [
+  'hono',
+  '@hono/node-server',
+  'preact',
+  'js-yaml',
+  '@types/js-yaml',
+  'marked',
+  'get-east-asian-width',
+]
 
 const installed = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'swarm-')))
 const outside = join(installed, 'outside')
@@ -131,10 +139,11 @@ test('tasks, memory and the web page, built as outside packages, run in place of
   expect(await (await web('/page.js')).text()).toBe(ownScript)
   await swarm('down')
   expect((await swarm('outside-tasks')).stdout).toMatch(/completed.*Make a file|Make a file.*completed/)
-  expect((await swarm('outside-memory', 'show', 'making')).stdout).toContain('Node makes the file.')
-  expect(project.exists('notes/shared_making.md')).toBe(true)
   // The built-in worktrees plugin found the outside task list, and landed the task's work.
   expect(project.git('log', '--format=%s', 'swarm/crew/all', '--', 'made.txt')).toContain('Make a file')
+  await swarm('merge')
+  expect((await swarm('outside-memory', 'show', 'making')).stdout).toContain('Node makes the file.')
+  expect(project.exists('notes/shared_making.md')).toBe(true)
 })
 
 test('the demo mends the example’s test with no terminal, says what is scripted, and leaves the clone alone', async () => {

@@ -19,7 +19,7 @@ test('check names what decides, for the member that is named, and protects what 
   )
   expect(await project.swarm('policy', 'check', 'bash')).toMatchObject({
     exitCode: 2,
-    stderr: expect.stringContaining('Did you mean "Bash"'),
+    stderr: expect.stringContaining('swarm policy check Bash ARG'),
   })
   expect(project.exists(project.state)).toBe(false)
 })

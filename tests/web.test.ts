@@ -80,7 +80,7 @@ test("a model's text stays text, and a 1 MiB command is there in full", async (c
     scripts: { lead: [{ text: markup, ...bash(`touch '${markup}' \r\x1b[2K\u202e ${long} END`) }] },
   })
   expect(await page.locator('pre').textContent()).toBe(`touch '${markup}' \\r\\x1b[2K\\u202e ${long} END`)
-  expect(await page.getByLabel('Feed').textContent()).toContain(markup)
+  expect(await page.getByRole('list', { name: 'Feed' }).textContent()).toContain(markup)
   expect([await page.locator('img').count(), problems]).toEqual([0, []])
 })
 
@@ -144,6 +144,8 @@ test('a written rule is granted for good, and similar calls for a time', async (
   await button('Similar').click()
   await shows('Made both.')
 
-  const answers = (await project.json('audit')).flatMap(({ answer }) => answer ?? [])
+  const answers = (await project.json('audit')).flatMap(
+    ({ answer, behavior }) => (behavior === 'allow' && answer) || [],
+  )
   expect(answers).toMatchObject([{ rules: ['Bash(rm -f *)'] }, { rules: ['Bash(touch:*)'], forMs: 8 * 3_600_000 }])
 })

@@ -24,7 +24,7 @@ test('the collector gets the log byte for byte, with what an outage held back', 
   const first = await testTeam({ ...options, scripts: writing('a') })
   await first.run('One')
   isDown = false
-  const second = await testTeam({ ...options, fs: first.fs, scripts: writing('b') })
+  const second = await first.restart({ scripts: writing('b') })
   const { auditHash } = await second.run('Two', { fresh: true })
 
   expect(first.events).toContainEqual(expect.objectContaining({ text: 'ship-audit: The collector answered 503.' }))

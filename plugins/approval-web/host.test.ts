@@ -18,6 +18,8 @@ test('eight tabs work, and a paused host is told of until it wakes', async (cont
   await press(others.at(-1).getByRole('button', { name: 'Approve once' }))
   await until(() => project.exists('one'))
   await Promise.all(others.map((tab) => tab.close()))
+  // The request that another tab answered stays open here, until the person moves on.
+  await press(page.getByRole('button', { name: /^Next/ }))
   await page.locator('pre').getByText('touch two').waitFor()
 
   await page.route('**/api/requests/*', (route) => {
@@ -61,7 +63,7 @@ test('a tab keeps the end of a run, `swarm web` shows it from disk, and a new ho
   })
 
   const link = await linkOf(project.start(['up', '--stay']))
-  await shows('The team has ended, or cannot be reached')
+  await shows('The team has ended')
   await until(() => web.output().includes(`The team has started. Its page: ${link}`))
   await page.goto(link)
   await project.swarm('send', 'team-lead', 'Are you there?')

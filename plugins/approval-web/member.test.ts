@@ -11,7 +11,7 @@ const topOf = async (locator) => Math.round((await locator.boundingBox()).y)
 const stateOf = async (project, name) => (await project.json('status')).members.find((row) => row.name === name).state
 
 test('one member fails while another makes 220 calls', async (context) => {
-  const cause = `The request was refused. ${'It broke a rule of the provider. '.repeat(20)}END OF THE CAUSE`
+  const cause = `The request was refused. ${'It broke a rule of the provider. '.repeat(11)}END OF THE CAUSE`
   const { project, page, problems, button, atEachSize, go } = await openPage(context, {
     files: {
       ...files,
@@ -155,7 +155,7 @@ test('a person writes to everyone or to one, and keeps what could not be sent', 
     await isSent()
 
     await press(page.getByLabel('Recipient'), { trial: true })
-    await page.getByLabel('Recipient').selectOption('lead')
+    await page.getByLabel('Recipient').selectOption('team-lead')
     await field.fill(`@all Named at ${width}`)
     expect(await page.getByLabel('Recipient').inputValue()).toBe('all')
     await field.press('Enter')

@@ -84,19 +84,3 @@ async function madeBranches(git: Git, places: Places, head: string): Promise<str
   }
   return [...found]
 }
-
-/** Once `all` is cleaned away, only its note holds a deleted branch. Gives a line for the newest such, or nothing. */
-export async function deletedBranchAdvice(git: Git, places: Places): Promise<string> {
-  const notes = await git('for-each-ref', '--sort=-committerdate', '--format=%(refname)', places.branched(''))
-  for (const note of notes.split('\n').filter(Boolean)) {
-    const [commit = '', ...parts] = note.slice(places.branched('').length).split('/')
-    const name = parts.join('/')
-    if (
-      (await commitOf(git, `refs/heads/${name}`)) ||
-      (await git('for-each-ref', `--contains=${commit}`, 'refs/heads/'))
-    )
-      continue
-    return `\nIf you deleted the branch ${name} unmerged, this brings it back: git branch NAME ${commit.slice(0, 12)}`
-  }
-  return ''
-}

@@ -4,7 +4,6 @@ import { SwarmError, type StoredTeam } from '../../../core/index.js'
 import { ALL, placesOf, type Places } from '../../../lib/worktree-places.js'
 import { AllBranch } from '../all-branch.js'
 import { commitOf, gitAsUser, gitIn, type Git } from '../git.js'
-import { deletedBranchAdvice } from '../holdings.js'
 import { foreground, note } from './terminal.js'
 
 /** A team's branches and worktrees, as a verb finds them. The team need not be running. */
@@ -38,7 +37,7 @@ export async function openRepo(team: StoredTeam): Promise<Repo> {
   if (repo && !tip && fs.existsSync(cleanedMark(team)))
     throw new SwarmError(
       'CLEANED',
-      `Team ${team.name} has no work left to take: you have it, and \`swarm clean\` has removed its branches.${repo ? await deletedBranchAdvice(git, places) : ''}`,
+      `Team ${team.name} has no work left to take: you took it, and \`swarm clean\` has removed its branches.`,
     )
   if (!repo || !tip)
     throw new SwarmError(

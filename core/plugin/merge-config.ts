@@ -1,5 +1,5 @@
 import { SwarmError } from '../errors.js'
-import type { TeamConfig } from '../plugin/config.js'
+import type { TeamConfig } from './config.js'
 import { nameKey } from '../shapes/names.js'
 
 type Fields = Record<string, unknown>

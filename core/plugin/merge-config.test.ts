@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { mergeConfig } from './merge.js'
+import { mergeConfig } from './merge-config.js'
 
 const modelOf = (modelId: string, more = {}) => ({ provider: 'p', modelId, doStream() {}, ...more })
 const agent = async () => 'done'
