@@ -8,7 +8,7 @@ import { BIN } from '../bench/scratch.mjs'
 import { GOAL, sceneProject } from './scene.mjs'
 
 const [file = 'docs/images/terminal.svg', members = '50', ...keys] = process.argv.slice(2)
-const [COLUMNS, ROWS, CELL, LINE, PAD] = [80, 24, 8.4, 19, 14]
+const [COLUMNS, ROWS, CELL, LINE, PAD] = [100, 30, 8.4, 19, 14]
 const PALETTE = { 31: '#f47067', 32: '#6bc46d', 33: '#daaa3f', 34: '#6cb6ff', 35: '#dcbdfb', 36: '#56d4dd' }
 
 const project = sceneProject({ members: Number(members) })
@@ -17,7 +17,7 @@ const tmux = (...args) =>
 
 tmux('new-session', '-d', '-x', `${COLUMNS}`, '-y', `${ROWS}`, process.execPath, BIN, 'up', GOAL)
 try {
-  for (let tries = 0; !tmux('capture-pane', '-p').includes('to answer'); tries++) {
+  for (let tries = 0; !tmux('capture-pane', '-p').includes('3 to answer'); tries++) {
     if (tries === 100) throw new Error(`No request came:\n${tmux('capture-pane', '-p')}`)
     await sleep(200)
   }
@@ -48,8 +48,14 @@ function svgOf(capture) {
 <rect width="100%" height="100%" rx="8" fill="#1c2128"/>\n${texts.join('\n')}\n</svg>\n`
 }
 
+/** One of the 6 x 6 x 6 colours of a 256-colour terminal. */
+function cubeColor(index) {
+  const levels = [36, 6, 1].map((step) => Math.floor(index / step) % 6)
+  return `rgb(${levels.map((level) => level && 55 + 40 * level)})`
+}
+
 function restyled(style, codes) {
-  if (codes.startsWith('38;')) return { ...style, fill: '#f69d50' }
+  if (codes.startsWith('38;5;')) return { ...style, fill: cubeColor(codes.slice(5) - 16) }
   return codes.split(';').reduce(({ fill, ...rest }, code) => {
     if (code === '0') return {}
     const color = code === '39' ? undefined : (PALETTE[code] ?? fill)

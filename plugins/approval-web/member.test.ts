@@ -20,7 +20,6 @@ test('one member fails while another makes 220 calls', async (context) => {
     },
     mode: 'bypassPermissions',
     members: [{ name: 'tester', prompt: 'Go' }, { name: 'reader' }],
-    plugins: ["p.taskList({ tasks: [{ subject: 'Mend the totals', owner: 'tester' }] })"],
     scripts: {
       tester: [
         { text: 'I will **mend** it.', ...call('Edit', { file_path: 'a.txt', old_string: 'old', new_string: 'new' }) },
@@ -60,7 +59,6 @@ test('one member fails while another makes 220 calls', async (context) => {
     const member = page.getByRole('region', { name: 'Member tester' })
     await reach(member.getByRole('heading', { name: 'Why it failed' }))
     expect(await member.locator('.member-cause').textContent()).toContain(cause)
-    await reach(member.getByRole('list', { name: 'Its tasks' }).getByText('#1'))
     const failure = history.locator('.is-failure', { hasText: 'sh check.sh' })
     expect(await failure.textContent()).toMatch(/^(?!.*ok 1\n).*TypeError: total is NaN/s)
     await press(failure.getByRole('button', { name: /Show all \d+ lines/ }))
@@ -100,6 +98,9 @@ test('a member is interrupted and stopped from its view, and the lead has no Sto
   const names = { [LAPTOP.width]: 'first', [PHONE.width]: 'second-with-a-very-long-name' }
   const { project, page, problems, button, atEachSize } = await openPage(context, {
     mode: 'bypassPermissions',
+    plugins: [
+      `p.taskList({ tasks: ${JSON.stringify(Object.values(names).map((owner) => ({ subject: 'Mend the totals', owner })))} })`,
+    ],
     members: Object.values(names).map((name) => ({ name, prompt: 'Go' })),
     scripts: Object.fromEntries(Object.values(names).map((name) => [name, [bash(`touch ${name}; sleep 600`)]])),
   })
@@ -109,6 +110,7 @@ test('a member is interrupted and stopped from its view, and the lead has no Sto
     const name = names[width]
     await until(() => project.exists(name))
     await open(name)
+    await reach(page.getByRole('list', { name: 'Its tasks' }).getByText(/#\d/))
     await press(button('Interrupt'))
     await until(async () => (await stateOf(project, name)) === 'idle')
     await press(button('Stop'))
