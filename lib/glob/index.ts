@@ -13,7 +13,7 @@ export function compileGlob(glob: string, reading: Reading = 'narrow'): (path: s
   const spell = reading === 'wide' ? fold : reading === 'git' ? String : composed
   const pieces = parse(reading === 'git' ? glob : composed(glob), reading)
   const matches = toMatcher(pieces, spell, reading === 'wide' ? 'i' : '')
-  return (path) => matches(spell(path))
+  return reading === 'git' ? matches : (path) => matches(spell(path))
 }
 
 const composed = (text: string): string => text.normalize('NFC')

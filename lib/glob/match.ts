@@ -30,6 +30,16 @@ function spread(places: number[], limit: (at: number) => number): number[] {
  * `spell` must already have been applied to the path.
  */
 export function toMatcher(pieces: Piece[], spell: (text: string) => string, flags: string): (path: string) => boolean {
+  const [first, second, ...rest] = pieces
+  // A name or an ending, as most lines of a .gitignore are, needs none of that.
+  if (first?.kind === 'text' && !second) {
+    const name = spell(first.text)
+    return (path) => path === name
+  }
+  if (first?.kind === 'star' && second?.kind === 'text' && rest.length === 0) {
+    const ending = spell(second.text)
+    return (path) => path.endsWith(ending) && endOfName(path, 0) >= path.length - ending.length
+  }
   let revisits = 0
 
   function sequence(list: Piece[], isLooped: boolean): Step {

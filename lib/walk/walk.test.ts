@@ -26,7 +26,7 @@ test('a walk leaves out what git does', async () => {
       fs.writeFileSync(join(top, '.gitignore'), outer)
       fs.writeFileSync(join(top, 'a/.gitignore'), inner)
       const found = []
-      for await (const path of walk(fs, top, {})) found.push(relative(top, path))
+      for await (const paths of walk(fs, top, {})) found.push(...paths.map((path) => relative(top, path)))
       const listed = git('ls-files', '-oz', '--exclude-standard').split('\0').filter(Boolean)
       expect(found.toSorted()).toEqual(listed.toSorted())
     }),

@@ -1,8 +1,8 @@
-import { basename, isAbsolute, relative } from 'node:path'
+import { basename, isAbsolute } from 'node:path'
 import * as z from 'zod'
 import type { Swarm, Tool, ToolContext } from '../../core/index.js'
 import { compileGlob, splitGlob } from '../../lib/glob/index.js'
-import { walk } from '../../lib/walk/index.js'
+import { below, walk } from '../../lib/walk/index.js'
 import { NEGATION, onlyReadable, shown, statTop } from './search.js'
 
 const MAX_FILES = 500
@@ -45,8 +45,11 @@ async function* files(
   glob: string,
 ): AsyncGenerator<string> {
   const matches = matcherOf(glob)
-  for await (const path of statTop(fs, top).isFile() ? [top] : walk(fs, top, { signal }))
-    if (matches(relative(top, path) || basename(path))) yield path
+  if (statTop(fs, top).isFile()) return yield* matches(basename(top)) ? [top] : []
+  const depth = /\*\*|[!(]/.test(glob) ? Infinity : glob.split('/').length
+  const prune = (_name: string, isFolder: boolean, path: string): boolean =>
+    isFolder ? below(top, path).split('/').length >= depth : !matches(below(top, path))
+  for await (const paths of walk(fs, top, { signal, prune })) yield* paths
 }
 
 function matcherOf(glob: string): (path: string) => boolean {

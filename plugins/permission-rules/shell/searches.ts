@@ -23,11 +23,12 @@ export async function findHazard(
   const prune = (name: string, isFolder: boolean): boolean =>
     (!hidden && name.startsWith('.')) || (isFolder ? isNotEntered(name) : isLeftOut(name) || !isWanted(name))
   let count = 0
-  for await (const path of walk(fs, folder, { ignored, links, prune })) {
-    if (++count > MAX_FILES) return { denied: `more files in ${folder} than can be checked` }
-    const real = links ? resolvePath(fs, '/', path) : path
-    if (isDenied(path) || (links && isDenied(real))) return { denied: path }
-    if (real !== path && !roots.some((root) => isInside(root, real))) return { outside: real }
-  }
+  for await (const paths of walk(fs, folder, { ignored, links, prune }))
+    for (const path of paths) {
+      if (++count > MAX_FILES) return { denied: `more files in ${folder} than can be checked` }
+      const real = links ? resolvePath(fs, '/', path) : path
+      if (isDenied(path) || (links && isDenied(real))) return { denied: path }
+      if (real !== path && !roots.some((root) => isInside(root, real))) return { outside: real }
+    }
   return {}
 }

@@ -1,11 +1,12 @@
 // Which files a search reads.
-import type { FileSystem, ToolContext } from '../../../core/index.js'
+import type { FileSystem, System, ToolContext } from '../../../core/index.js'
 import { walk } from '../../../lib/walk/index.js'
 import { isBinary, MAX_FILE_BYTES } from '../file.js'
 import { statTop } from '../search.js'
 import { createFilter } from './filter.js'
 import type { GrepInput } from './input.js'
-import type { Text } from './match-lines.js'
+import type { Query, Text } from './find.js'
+import { withoutMatch } from './ripgrep.js'
 import type { Aim, Reason, Skipped } from './skipped.js'
 
 const BATCH_CHARS = 1_000_000
@@ -14,23 +15,40 @@ type Candidate = { path: string; aim: Aim }
 
 /** In order. As in ripgrep, a file that `path` names is searched whatever the filters and .gitignore say. */
 export async function* candidates(
-  fs: FileSystem,
+  system: System,
   { paths: [top = ''], member, signal, readable }: ToolContext,
   input: GrepInput,
+  query: Query,
   skipped: Skipped,
 ): AsyncGenerator<Candidate> {
   const filter = createFilter(input, top, member.cwd)
-  const isFolder = statTop(fs, top).isDirectory()
+  const isFolder = statTop(system.fs, top).isDirectory()
   function onIgnored(path: string, isDirectory: boolean): void {
     const aim = isDirectory ? filter.aimAtFolder(path) : filter.aimAt(path)
     if (aim) skipped.add(path, 'ignored', aim)
   }
-  for await (const path of isFolder ? walk(fs, top, { signal, onIgnored }) : [top]) {
-    const aim = isFolder ? filter.aimAt(path) : 'named'
-    // Judged before it is read, so that the note tells nothing of what it holds.
-    if (aim === 'named' && (await readable([path])).length === 0) skipped.add(path, 'denied', aim)
-    else if (aim) yield { path, aim }
+  const aimed = (paths: string[]): Candidate[] =>
+    paths
+      .map((path) => ({ path, aim: isFolder ? filter.aimAt(path) : 'named' }))
+      .filter((file): file is Candidate => file.aim !== undefined)
+  const asking = isFolder ? withoutMatch(system, top, query, filter.rough, signal) : Promise.resolve(new Set<string>())
+  let ruledOut: Set<string> | undefined
+  void asking.then((paths) => (ruledOut = paths))
+  // The walk goes on while ripgrep reads.
+  const waiting: Candidate[][] = []
+  async function* release(unmatched: Set<string>): AsyncGenerator<Candidate> {
+    for (const batch of waiting.splice(0))
+      for (const { path, aim } of batch)
+        // Judged before it is read, so that the note tells nothing of what it holds.
+        if (aim === 'named' && (await readable([path])).length === 0) skipped.add(path, 'denied', aim)
+        else if (!unmatched.has(path)) yield { path, aim }
   }
+  for await (const paths of isFolder ? walk(system.fs, top, { signal, onIgnored }) : [[top]]) {
+    waiting.push(aimed(paths))
+    if (ruledOut) yield* release(ruledOut)
+  }
+  yield* release(await asking)
+  signal.throwIfAborted()
 }
 
 export async function* readInBatches(

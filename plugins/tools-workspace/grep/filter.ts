@@ -1,5 +1,6 @@
 import { basename, dirname, relative } from 'node:path'
 import { compileGlob } from '../../../lib/glob/index.js'
+import { below } from '../../../lib/walk/index.js'
 import { NEGATION } from '../search.js'
 import { globOfType } from './file-types.js'
 import type { GrepInput } from './input.js'
@@ -10,6 +11,8 @@ interface Filter {
   aimAt(path: string): Aim | undefined
   /** There is an answer only for a folder whose name a glob spells out. */
   aimAtFolder(path: string): Aim | undefined
+  /** Globs that say roughly the same to ripgrep. */
+  rough: string[]
 }
 
 export function createFilter({ glob, exclude, type }: GrepInput, top: string, cwd: string): Filter {
@@ -27,8 +30,8 @@ export function createFilter({ glob, exclude, type }: GrepInput, top: string, cw
     const tests = list.map((one) => {
       const matches = compileGlob(one.replace(/^\.\//, ''))
       if (!one.includes('/')) return (path: string) => matches(basename(path))
-      if (one.startsWith('/')) return (path: string) => matches(path) || matches(`/${relative(top, path)}`)
-      return (path: string) => matches(relative(top, path)) || (top !== cwd && matches(relative(cwd, path)))
+      if (one.startsWith('/')) return (path: string) => matches(path) || matches(`/${below(top, path)}`)
+      return (path: string) => matches(below(top, path)) || (top !== cwd && matches(relative(cwd, path)))
     })
     return (path) => tests.some((test) => test(path))
   }
@@ -37,6 +40,10 @@ export function createFilter({ glob, exclude, type }: GrepInput, top: string, cw
     unwanted.length > 0 && path.length > top.length && (isUnwanted(path) || isLeftOut(dirname(path)))
 
   return {
+    rough: [
+      ...(wanted.length > 0 ? wanted : types.map(globOfType)),
+      ...unwanted.map((one) => one.replace(/^!?/, '!')),
+    ].map((one) => one.replace(/^(!?)(?:\.?\/)?/, '$1**/').replace(/\/$/, '/**')),
     aimAt(path) {
       if ((types.length > 0 && !hasType(path)) || (wanted.length > 0 && !isWanted(path)) || isLeftOut(path))
         return undefined

@@ -2,12 +2,13 @@ import type { Swarm, Tool, ToolContext } from '../../../core/index.js'
 import { onlyReadable, shown } from '../search.js'
 import { candidates, readInBatches } from './files.js'
 import { aliases, grepInput, modeOf, shownSchema, type GrepInput } from './input.js'
-import { matchLines, type Found, type Matches, type Query, type Text } from './match-lines.js'
+import type { Found, Matches, Query, Text } from './find.js'
+import { matchLines } from './match-lines.js'
 import { compilePattern, hintsFor } from './pattern.js'
 import { createPage, rowsOf } from './print.js'
 import { createSkipped } from './skipped.js'
 
-export const grepTool = ({ system: { fs }, secrets }: Swarm): Tool<GrepInput> => ({
+export const grepTool = ({ system, secrets }: Swarm): Tool<GrepInput> => ({
   name: 'Grep',
   standsInFor: ['rg', 'grep_search', 'grep_files', 'search_files', 'search_file_content', 'codebase_search'],
   description: "Search files, with ripgrep's options, and give path:line:text. Skips what git ignores.",
@@ -30,7 +31,8 @@ export const grepTool = ({ system: { fs }, secrets }: Swarm): Tool<GrepInput> =>
       maxHits: modeOf(input) === 'content' ? page.needs : 1,
       countAll: modeOf(input) === 'count',
     }
-    files: for await (const texts of readInBatches(fs, candidates(fs, context, input, skipped), skipped)) {
+    const files = candidates(system, context, input, query, skipped)
+    files: for await (const texts of readInBatches(system.fs, files, skipped)) {
       const matches = await search(context, query, texts)
       // Only files with a match are put to the policy, so its cost does not grow with the repo.
       for await (const path of onlyReadable(context, matches.keys())) {

@@ -1,60 +1,32 @@
-// Which lines of a text match.
+// Runs a search so that no pattern, however slow, keeps other members waiting.
 import { setImmediate } from 'node:timers/promises'
 import { createContext, Script } from 'node:vm'
+import { Worker } from 'node:worker_threads'
+import { findAll, type Matches, type Query, type Text } from './find.js'
 
+const INLINE_MS = 40
 const LIMIT_MS = 1000
 // A large file gets longer, since even a plain word takes time to count in it.
 const CHARS_PER_MS = 5000
 
-export type Text = [path: string, text: string]
+let timed: { script: Script; context: { work?: () => Matches } } | undefined
+let turns = Promise.resolve()
+let threads = Promise.resolve<Matches | undefined>(undefined)
 
-export interface Query {
-  /** It has the `g` flag. */
-  regex: RegExp
-  multiline?: boolean
-  invert?: boolean
-  onlyMatching?: boolean
-  /** How many hits to keep of each file. */
-  maxHits: number
-  /** Go on counting past `maxHits`. */
-  countAll: boolean
-}
-
-/** A line's place from 0, and its text or the part that matched. */
-type Hit = [index: number, text: string]
-
-export interface Found {
-  lines: string[]
-  hits: Hit[]
-  /** Of matching lines. With `multiline` or `onlyMatching`, of matches. */
-  count: number
-}
-
-/** Only the files with a match. */
-export type Matches = Map<string, Found>
-
-let timed: { script: Script; context: { work?: () => void } } | undefined
-let queue = Promise.resolve()
-
-/**
- * Searches each text, or gives `undefined` if that takes too long.
- * A regular expression can take for ever, and would stop the whole host. Only a script's time-out can end one.
- */
+/** Searches each text, or gives `undefined` if that takes too long. What is not done in a moment moves to a thread. */
 export async function matchLines(query: Query, texts: Text[]): Promise<Matches | undefined> {
   // One search for each turn of the event loop, so that the limits of many do not add up to one long pause.
-  await (queue = queue.then(() => setImmediate()))
-  const matches: Matches = new Map()
+  await (turns = turns.then(() => setImmediate()))
+  const apart = (): Promise<Matches | undefined> => inThread(query, texts)
+  return inline(query, texts) ?? (threads = threads.then(apart, apart))
+}
+
+/** Only a script's time-out can end a regular expression. */
+function inline(query: Query, texts: Text[]): Matches | undefined {
   timed ??= { script: new Script('work()'), context: createContext({}) }
-  timed.context.work = () => {
-    for (const [path, text] of texts) {
-      const found = find(query, text)
-      if (found.count > 0) matches.set(path, found)
-    }
-  }
-  const chars = texts.reduce((sum, [, text]) => sum + text.length, 0)
+  timed.context.work = () => findAll(query, texts)
   try {
-    timed.script.runInContext(timed.context, { timeout: LIMIT_MS + Math.floor(chars / CHARS_PER_MS) })
-    return matches
+    return timed.script.runInContext(timed.context, { timeout: INLINE_MS }) as Matches
   } catch {
     return undefined
   } finally {
@@ -62,47 +34,21 @@ export async function matchLines(query: Query, texts: Text[]): Promise<Matches |
   }
 }
 
-function find(query: Query, text: string): Found {
-  const lines = text.split(/\r?\n/)
-  const whole = query.multiline ? lines.join('\n') : ''
-  if (lines.at(-1) === '') lines.pop()
-  const found: Found = { lines, hits: [], count: 0 }
-  const { hits } = found
-  const matches = query.multiline ? acrossLines(query, lines, whole) : withinLines(query, lines)
-  for (const match of query.invert ? allBut(matches, lines) : matches) {
-    found.count++
-    for (const hit of match) {
-      if (hits.length === query.maxHits) break
-      if (query.onlyMatching || hit[0] !== hits.at(-1)?.[0]) hits.push(hit)
-    }
-    if (hits.length === query.maxHits && !query.countAll) break
-  }
-  return found
-}
-
-function* withinLines({ regex, onlyMatching }: Query, lines: string[]): Generator<Hit[]> {
-  for (let index = 0; index < lines.length; index++) {
-    const line = lines[index] ?? ''
-    if (line.search(regex) < 0) continue
-    if (!onlyMatching) yield [[index, line]]
-    else for (const [part] of line.matchAll(regex)) if (part) yield [[index, part]]
-  }
-}
-
-function* acrossLines({ regex, onlyMatching }: Query, lines: string[], whole: string): Generator<Hit[]> {
-  let index = 0
-  let end = lines[0]?.length ?? 0
-  for (const { 0: text, index: start } of whole.matchAll(regex)) {
-    while (start > end) end += 1 + (lines[++index]?.length ?? 0)
-    if (index >= lines.length) return
-    if (onlyMatching && !text) continue
-    const parts = text.replace(/\n$/, '').split('\n')
-    yield parts.map((part, n) => [index + n, onlyMatching ? part : (lines[index + n] ?? '')])
-  }
-}
-
-function* allBut(matches: Iterable<Hit[]>, lines: string[]): Generator<Hit[]> {
-  const taken = new Set<number>()
-  for (const match of matches) for (const [index] of match) taken.add(index)
-  for (const [index, line] of lines.entries()) if (!taken.has(index)) yield [[index, line]]
+async function inThread(query: Query, texts: Text[]): Promise<Matches | undefined> {
+  const source = `const { parentPort, workerData } = require('node:worker_threads')
+parentPort.postMessage('ready')
+parentPort.postMessage((${findAll.toString()})(...workerData))`
+  const chars = texts.reduce((sum, [, text]) => sum + text.length, 0)
+  const worker = new Worker(source, { eval: true, execArgv: [], env: {}, workerData: [query, texts] })
+  let limit: NodeJS.Timeout | undefined
+  const matches = await new Promise<Matches | undefined>((resolve) => {
+    worker.on('error', () => resolve(undefined))
+    worker.on('message', (message: 'ready' | Matches) => {
+      if (message === 'ready') limit = setTimeout(resolve, LIMIT_MS + chars / CHARS_PER_MS, undefined)
+      else resolve(message)
+    })
+  })
+  clearTimeout(limit)
+  await worker.terminate()
+  return matches
 }

@@ -1,6 +1,6 @@
 // How matches are printed.
 import { modeOf, type GrepInput } from './input.js'
-import type { Found } from './match-lines.js'
+import type { Found } from './find.js'
 
 const MAX_MATCHES = 200
 const MAX_ROWS = 2000
