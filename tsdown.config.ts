@@ -81,6 +81,10 @@ const code: UserConfig = {
   deps: { alwaysBundle: bundled, neverBundle: ['ws', 'typescript'], onlyBundle: false },
   copy: ['plugins/agent-acp/gemini-policy.toml'],
   define: { 'process.env.NODE_ENV': '"production"' },
+  // So that a verb which imports from an index loads only the modules that it uses.
+  treeshake: { moduleSideEffects: (id) => id.includes('/node_modules/') || !id.endsWith('.ts') },
+  // Less to parse at each start. Names and line breaks stay, for stack traces.
+  outputOptions: { comments: false },
   plugins: [plainHelp, priceTable, licences],
 }
 const page: UserConfig = {

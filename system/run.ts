@@ -1,12 +1,13 @@
+import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
-import type { execa as Execa } from 'execa'
-import { SwarmError } from '../core/errors.js'
+import { messageOf, SwarmError } from '../core/errors.js'
 import type { ProcessExit, ProcessRequest } from '../core/system.js'
 import { ignore, settlesWithin } from '../core/waiting.js'
 import { takeSlot } from './slots.js'
+import { shellOutput } from './shell-output.js'
 import { FAMILY, watchGroup } from './watchdog.js'
 
 // The program starts only once the watchdog knows its group, so no moment of our death can orphan it.
@@ -17,32 +18,19 @@ const LEFTOVER_POLL_MS = 500
 
 /** Runs a program in a process group of its own. */
 export async function runProcess(request: ProcessRequest): Promise<ProcessExit> {
-  const { execa } = await import('execa')
-  const free = await takeSlot(execa, request.signal)
-  const exit = runInGroup(execa, request)
+  const free = await takeSlot(request.signal)
+  const exit = runInGroup(request)
   void exit.then(({ leftovers }) => leftovers).then(free, free)
   return exit
 }
 
-async function runInGroup(
-  execa: typeof Execa,
-  { argv, cwd, env, stdin, signal, onOutput }: ProcessRequest,
-): Promise<ProcessExit> {
+async function runInGroup({ argv, cwd, env, stdin, signal, onOutput }: ProcessRequest): Promise<ProcessExit> {
   signal.throwIfAborted()
   if (!existsSync(cwd)) throw new SwarmError('NO_FOLDER', `Could not run ${argv[0]}: the folder ${cwd} does not exist.`)
-  const child = execa('/bin/sh', ['-c', GATE, 'swarm', ...argv], {
-    cwd,
-    env,
-    extendEnv: false,
-    detached: true,
-    cleanup: false,
-    reject: false,
-    buffer: false,
-    stdio: [stdin ? 'pipe' : 'ignore', 'pipe', 'pipe', 'pipe'],
-  })
-  const pid = child.pid ?? 0
-  if (pid === 0) throw new SwarmError('NOT_STARTED', `Could not run ${argv[0]}: ${(await child).originalMessage}`)
-  const unwatch = watchGroup(execa, pid)
+  const child = start(argv, { cwd, env, detached: true, stdio: [stdin ? 'pipe' : 'ignore', 'pipe', 'pipe', 'pipe'] })
+  if (!child.pid) throw notStarted(argv, (await once(child, 'error'))[0])
+  const { pid } = child
+  const unwatch = watchGroup(pid)
   ;(child.stdio[3] as Socket).on('error', ignore).end('\n')
   if (child.stdin) stdin?.pipe(child.stdin.on('error', ignore))
   const drained = (['stdout', 'stderr'] as const).map((name) =>
@@ -75,15 +63,21 @@ async function runInGroup(
   return hasLeftovers ? { exitCode, leftovers: released } : released.then(() => ({ exitCode }))
 }
 
+const notStarted = ([program]: string[], cause: unknown): SwarmError =>
+  new SwarmError('NOT_STARTED', `Could not run ${program}: ${messageOf(cause)}`)
+
+/** Node throws for some causes, such as a line that is too long, and tells of others in an event. */
+function start(argv: string[], options: SpawnOptions): ChildProcess & Record<'stdout' | 'stderr', Socket> {
+  try {
+    return spawn('/bin/sh', ['-c', GATE, 'swarm', ...argv], options) as ReturnType<typeof start>
+  } catch (error) {
+    throw notStarted(argv, error)
+  }
+}
+
 async function killGroup(id: number): Promise<void> {
-  const { execa } = await import('execa')
-  const { stdout } = await execa('/bin/sh', ['-c', FAMILY], {
-    cwd: '/',
-    env: { groups: String(id) },
-    extendEnv: false,
-    reject: false,
-  })
-  let groups = [...new Set([id, ...(stdout?.match(/\d+/g) ?? []).map(Number)])].filter((group) =>
+  const family = await shellOutput(FAMILY, { groups: String(id) })
+  let groups = [...new Set([id, ...(family.match(/\d+/g) ?? []).map(Number)])].filter((group) =>
     signalGroup(group, 'SIGTERM'),
   )
   for (const end = Date.now() + TERM_GRACE_MS; Date.now() < end; await sleep(20)) {

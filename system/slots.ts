@@ -1,4 +1,4 @@
-import type { execa as Execa } from 'execa'
+import { shellOutput } from './shell-output.js'
 
 // A program takes up to four pipes.
 const DESCRIPTORS_EACH = 4
@@ -13,7 +13,7 @@ let taken = 0
 let sized: Promise<void> | undefined
 
 /** Waits until there are descriptors for one more program, first come first served. Returns the way to give them back. */
-export async function takeSlot(execa: typeof Execa, signal: AbortSignal): Promise<() => void> {
+export async function takeSlot(signal: AbortSignal): Promise<() => void> {
   signal.throwIfAborted()
   await new Promise<void>((resolve, reject) => {
     const leave = (): void => {
@@ -27,7 +27,7 @@ export async function takeSlot(execa: typeof Execa, signal: AbortSignal): Promis
     signal.addEventListener('abort', leave, { once: true })
     waiting.add(enter)
     admit()
-    if (waiting.size > 0) sized ??= sizeToLimit(execa)
+    if (waiting.size > 0) sized ??= sizeToLimit()
   })
   return () => {
     taken--
@@ -44,9 +44,8 @@ function admit(): void {
   }
 }
 
-async function sizeToLimit(execa: typeof Execa): Promise<void> {
-  const { stdout } = await execa('/bin/sh', ['-c', 'ulimit -n'], { cwd: '/', env: {}, extendEnv: false, reject: false })
-  const limit = Number(stdout) || Infinity
+async function sizeToLimit(): Promise<void> {
+  const limit = Number(await shellOutput('ulimit -n')) || Infinity
   slots = Math.max(FEWEST_SLOTS, Math.floor((limit - DESCRIPTORS_KEPT) / DESCRIPTORS_EACH))
   admit()
 }

@@ -1,5 +1,5 @@
+import { spawn } from 'node:child_process'
 import type { Socket } from 'node:net'
-import type { execa as Execa } from 'execa'
 import { ignore } from '../core/waiting.js'
 
 /** Prints the process groups of everything that descends from the groups in `$groups`. A child may have made its own. */
@@ -23,8 +23,8 @@ let pipe: Socket | undefined
 const watched = new Set<number>()
 
 /** Has a process outside this one kill the group if this one dies. Returns the way to call that off. */
-export function watchGroup(execa: typeof Execa, id: number): () => void {
-  pipe ??= startWatchdog(execa)
+export function watchGroup(id: number): () => void {
+  pipe ??= startWatchdog()
   watched.add(id)
   pipe.write(`+${id}\n`)
   return () => {
@@ -33,20 +33,17 @@ export function watchGroup(execa: typeof Execa, id: number): () => void {
   }
 }
 
-function startWatchdog(execa: typeof Execa): Socket {
-  const child = execa('/bin/sh', ['-c', SCRIPT, 'swarm-watchdog'], {
+function startWatchdog(): Socket {
+  const child = spawn('/bin/sh', ['-c', SCRIPT, 'swarm-watchdog'], {
     cwd: '/',
     env: {},
-    extendEnv: false,
     detached: true,
-    cleanup: false,
-    reject: false,
     stdio: ['pipe', 'ignore', 'ignore'],
   })
   const stdin = child.stdin as Socket
   child.unref()
   stdin.unref().on('error', ignore)
-  child.once('exit', () => (pipe = undefined))
+  for (const end of ['exit', 'error']) child.once(end, () => (pipe = undefined))
   for (const id of watched) stdin.write(`+${id}\n`)
   return stdin
 }
