@@ -12,7 +12,9 @@ const ROUNDS = Number(process.env.SOAK_ROUNDS ?? 4)
 const SEED = Number(process.env.SOAK_SEED ?? 1)
 /** Then a new project begins, so that a round costs the same however many there are. */
 const ROUNDS_A_PROJECT = 10
-const NAMES = ['ann', 'bob']
+const NAMES = ['ann', 'bob', 'cat']
+/** Slow enough for landings to overlap. */
+const VERIFY = 'sleep 0.3; ! ls *.bad'
 
 const move = fc.constantFrom('nothing', ...MOVES)
 const round = fc.record({
@@ -22,37 +24,39 @@ const round = fc.record({
   pick: fc.nat(5),
   afterMs: fc.nat(400),
   kill: fc.constantFrom('before', 'after', 'ref-lock', 'index-lock', 'any time'),
-  step: fc.integer({ min: 1, max: 30 }),
+  step: fc.integer({ min: 1, max: 90 }),
   clash: fc.boolean(),
+  parallel: fc.constantFrom(1, 3),
 })
 
 async function createSoak() {
   const project = await createProject({ files: { 'notes.txt': 'start\n' } })
   project.write(
     'swarm.config.ts',
-    `import { taskList } from 'swarmup/plugins'
+    `import { taskList, worktrees } from 'swarmup/plugins'
 const yes = { name: 'yes', apply: ({ hooks }) => hooks.onPermissionRequest.tap('yes', () => ({ behavior: 'allow' })) }
 export default {
   name: 'crew',
   lead: { agent: () => {} },
   members: ${JSON.stringify(NAMES)}.map((name) => ({ name, worktree: true, agent: ${BUILDER} })),
-  plugins: [yes, taskList({ tasks: JSON.parse(process.env.TASKS) })],
+  plugins: [yes, worktrees(JSON.parse(process.env.OPTIONS)), taskList({ verify: ${JSON.stringify(VERIFY)}, tasks: JSON.parse(process.env.TASKS) })],
 }\n`,
   )
   project.commit()
   project.git('branch', 'topic')
   const [trap, user] = [trapGit(project), userOf(project)]
 
-  async function play(number, { before, during, whileDown, pick, afterMs, kill, step, clash }) {
+  async function play(number, { before, during, whileDown, pick, afterMs, kill, step, clash, parallel }) {
     const tasks = NAMES.map((owner) => ({ subject: `r${number}-${owner}${clash ? '-clash' : ''}`, owner }))
-    const up = () => project.start(['up', `Goal ${number}`], { env: { ...trap.env, TASKS: JSON.stringify(tasks) } })
+    const env = { ...trap.env, TASKS: JSON.stringify(tasks), OPTIONS: JSON.stringify({ parallel }) }
+    const up = () => project.start(['up', `Goal ${number}`], { env })
     user.act(before, pick)
     let host = up()
     if (kill !== 'any time') trap.arm(kill, step, host.pid)
     await Promise.race([host, new Promise((resolve) => host.all.once('data', resolve))])
     await sleep(afterMs)
     user.act(during, pick)
-    if (kill === 'any time') await sleep(step * 10).then(() => host.kill('SIGKILL'))
+    if (kill === 'any time') await sleep(step * 30).then(() => host.kill('SIGKILL'))
     const wasKilled = (await host).signal === 'SIGKILL'
     trap.disarm()
     if (wasKilled) {
@@ -65,7 +69,21 @@ export default {
     const completed = storedTasks(findTeam({ cwd: project.dir, home: project.env.SWARM_HOME }))
       .filter(({ status }) => status === 'completed')
       .map(({ subject }) => subject)
-    const faults = [...user.faults(completed), ...(exitCode === 0 ? [] : [`not done: ${all}`])]
+    const failed = project.git(
+      'log',
+      '--first-parent',
+      '-m',
+      '--format=',
+      '--name-only',
+      `--glob=refs/heads/${ALL}*`,
+      '--',
+      '*.bad',
+    )
+    const faults = [
+      ...user.faults(completed),
+      ...(failed ? [`landed a failure: ${failed}`] : []),
+      ...(exitCode === 0 ? [] : [`not done: ${all}`]),
+    ]
     return { wasKilled, completed, faults }
   }
   return { project, user, play }

@@ -10,6 +10,7 @@ import { recordSetup } from './setup.js'
 import { setupInputs } from './setup-inputs.js'
 import { transferIn } from './transfer.js'
 import { commitAll } from './tree.js'
+import { takeOff } from './try-on.js'
 
 /** Makes the team's worktrees, and mends what a removal or a crash did to them. */
 export class Checkouts {
@@ -65,6 +66,7 @@ export class Checkouts {
       }),
     )
     await undoCutOff(this.#swarm.system.fs, this.git(name))
+    await takeOff(this.#swarm.system.fs, this.git(name))
     if (aside)
       return `The repo no longer knew the worktree of ${name}, so it was made again. Its old files, with any work that had not landed, are in ${aside}.`
     return wasRemoved
@@ -97,6 +99,12 @@ export class Checkouts {
     fs.writeFileSync(mark, inputs)
     // By these, `swarm clean` tells the files that `setup` made.
     fs.appendFileSync(`${mark}-times`, `${began} ${Date.now()}\n`)
+  }
+
+  /** Whether what `setup` installed for one commit serves for another. */
+  async isSetUpAlike(a: string, b: string): Promise<boolean> {
+    const setup = this.#setup
+    return !setup || (await setupInputs(this.repo, a, setup)) === (await setupInputs(this.repo, b, setup))
   }
 
   async #markOf(name: string): Promise<string> {

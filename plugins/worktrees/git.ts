@@ -63,7 +63,8 @@ export function gitIn(machine: Machine, folder: string, author: string, more: Va
   }
   async function run(args: string[], env: Variables): Promise<Outcome> {
     const settings = SETTINGS.flatMap((setting) => ['-c', setting])
-    if (!RUNS_NO_HOOK.test(args[0] ?? '')) settings.push(...(await hooksOff(git.with(env))))
+    if (!RUNS_NO_HOOK.test(args[0] ?? '') && (await hasConfigHooks(machine)))
+      settings.push(...(await hooksOff(git.with(env))))
     const limit = new AbortController()
     const cancelLimit = awakeTimer(LIMIT_MS, () => limit.abort())
     return start(machine, folder, [...settings, ...args], env, limit.signal).finally(cancelLimit)
@@ -77,6 +78,16 @@ export const gitAsUser = (machine: Machine, folder: string): Git =>
   gitOf(folder, (args, env) => start(machine, folder, args, env, new AbortController().signal), {
     GIT_OPTIONAL_LOCKS: '0',
   })
+
+const versions = new WeakMap<Machine['system'], Promise<Outcome>>()
+
+/** They came with git 2.54. To ask once saves an older git a process before each step. */
+async function hasConfigHooks(machine: Machine): Promise<boolean> {
+  const asked = versions.get(machine.system) ?? start(machine, '/', ['version'], {}, new AbortController().signal)
+  versions.set(machine.system, asked)
+  const { stdout } = await asked.catch(() => ({ stdout: '' }))
+  return !/^git version 2\.([0-4]?\d|5[0-2])\./.test(stdout)
+}
 
 /** Hooks in git's config ignore `core.hooksPath`. Each is turned off by its name. */
 async function hooksOff(git: Git): Promise<string[]> {

@@ -18,6 +18,8 @@ const NAME = 'worktrees'
 const schema = options({
   /** A command that runs in each new worktree, and again when its lock files change, such as `npm ci`. */
   setup: z.string().min(1).optional(),
+  /** How many landings may be verified at once, each on top of those ahead of it. */
+  parallel: z.number().int().min(1).max(64).default(1),
 })
 
 /** Gives members git worktrees of their own, and lands their work on one branch. */
@@ -27,10 +29,10 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
     // Two would each land the same work.
     if (swarm.use(landedResult))
       throw new SwarmError('CONFIG', 'worktrees() is listed twice. Keep one, with all your `setup`.')
-    const { setup } = parseOptions('worktrees', schema, given)
+    const { setup, parallel } = parseOptions('worktrees', schema, given)
     const places = placesOf(swarm.system.fs, swarm.name, swarm.paths)
     const gate = new Gate(swarm)
-    const landing = new Landing(swarm, places, setup, gate)
+    const landing = new Landing(swarm, places, { setup, parallel }, gate)
     const isDeclared = swarm.config.worktree || swarm.config.members.some(({ worktree }) => worktree)
     const isInUse = (): boolean => swarm.members.list().some(({ name }) => swarm.members.get(name).spec.worktree)
     let checked: Promise<string> | undefined

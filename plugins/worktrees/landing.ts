@@ -1,27 +1,17 @@
 import { randomUUID } from 'node:crypto'
 import { messageOf, SwarmError, type MemberSpec, type Swarm } from '../../core/index.js'
+import { board, ride, type Work } from './attempt.js'
 import { unlessConflict } from './conflicts.js'
 import type { Asked, Gate } from './gate.js'
 import { gitIn, type Git } from './git.js'
-import { accountOf, messageFor, oneLine } from './message.js'
+import { messageFor } from './message.js'
 import { Records } from './records.js'
 import { ALL, type Places } from '../../lib/worktree-places.js'
 import { holdingsOf } from './holdings.js'
 import { TeamRepo } from './team-repo.js'
 import { filesChanged, type FileChange } from './tree-diff.js'
-import { commitAll, isMerging, squash } from './tree.js'
-
-/** What a member hands over. */
-export interface Work {
-  subject: string
-  /** Without a task, nothing is checked unless a file has changed. */
-  task?: string
-  /** The author's words on it. */
-  account?: string
-  /** The commands that `verify` runs. */
-  checks: string[]
-  verify(): Promise<void>
-}
+import { Train } from './train.js'
+import { commitAll, isMerging } from './tree.js'
 
 /** Moves work between the members' worktrees and `all`, in the host. Jobs for one worktree run in order, and so do landings. */
 export class Landing {
@@ -30,9 +20,12 @@ export class Landing {
   readonly #places: Places
   readonly #team: TeamRepo
   readonly #gate: Gate
+  readonly #parallel: number
+  readonly #train = new Train()
   readonly #queues = new Map<string, Promise<unknown>>()
 
-  constructor(swarm: Swarm, places: Places, setup: string | undefined, gate: Gate) {
+  constructor(swarm: Swarm, places: Places, { setup, parallel }: { setup?: string; parallel: number }, gate: Gate) {
+    this.#parallel = parallel
     this.#gate = gate
     this.records = new Records(swarm)
     this.#swarm = swarm
@@ -48,7 +41,7 @@ export class Landing {
 
   /** Runs a job on `all` while nothing lands. */
   onAll<T>(job: (team: TeamRepo) => Promise<T>): Promise<T> {
-    return this.#inOrder(ALL, () => job(this.#team))
+    return this.#inOrder(ALL, () => this.#train.untilEmpty().then(() => job(this.#team)))
   }
 
   /** Resolves when no job is under way. */
@@ -64,15 +57,15 @@ export class Landing {
       this.#team.tell(`The team's work could not be moved to your last commit. ${messageOf(error)}`)
     this.#team.begin(isNew, warn)
     if (!repo || !fs.existsSync(folder)) return
-    await this.#inOrder(ALL, () =>
-      this.records.recover(async (commit) => (await this.#team.all.formerTips()).includes(commit)),
-    )
+    await this.onAll(() => this.records.recover(async (commit) => (await this.#team.all.formerTips()).includes(commit)))
     // Idle members move too, or `swarm diff` would show the old base as their work.
     await this.#team.tip().catch(warn)
     for (const name of fs.readdirSync(folder).filter((each) => fs.statSync(this.#places.worktree(each)).isDirectory()))
-      await this.#inOrder(name, () => (name === ALL ? this.#team.refreshView() : this.#team.leaveOldBase(name))).catch(
-        warn,
-      )
+      await (
+        name === ALL
+          ? this.onAll((team) => team.refreshView())
+          : this.#inOrder(name, () => this.#team.leaveOldBase(name))
+      ).catch(warn)
   }
 
   /** Makes a worktree again that went in mid-turn, before the member's next command runs in its folder. */
@@ -116,55 +109,22 @@ export class Landing {
       await this.#team.replicas.pull(name)
       await this.#team.refuseNestedWork(name)
       if (work.task === undefined && !(await this.#team.hasWork(name))) return []
-      return this.#inOrder(ALL, () => this.#landOnTip(name, work))
+      const line = { swarm: this.#swarm, team: this.#team, gate: this.#gate, records: this.records, train: this.#train }
+      for (;;) {
+        const boarded = await this.#inOrder(ALL, () =>
+          this.#train.untilShorterThan(this.#parallel).then(() => board(line, name, work)),
+        )
+        const outcome = 'answer' in boarded ? boarded : await ride(line, work, boarded)
+        if (outcome) return outcome
+      }
     })
-  }
-
-  async #landOnTip(name: string, work: Work): Promise<FileChange[] | Asked> {
-    const { redact } = this.#swarm.secrets
-    const subject = oneLine(redact(work.subject))
-    const [git, tip] = [this.git(name), await this.#team.tip()]
-    // The wait for other landings may have been long.
-    await this.#team.replicas.pull(name)
-    const loss = await this.#team.catchUp(name, tip, subject)
-    if (loss) throw new SwarmError('GIT', loss)
-    await this.#team.renewSetup(name, tip)
-    const head = this.#gate.covers(name) ? await squash(git, tip, subject) : await git('rev-parse', 'HEAD')
-    const asked = await this.#gate.judge(name, git, tip, head, subject)
-    if (asked) return asked
-    await work.verify()
-    const files = await filesChanged(git, tip, head)
-    if (files.length === 0) return []
-    const told = {
-      id: randomUUID(),
-      member: name,
-      task: work.task,
-      subject,
-      account: accountOf(redact(work.account ?? '')),
-    }
-    // A merge commit of its own, so that every first parent on `all` is a tree that was verified.
-    const landed = await git('commit-tree', `${head}^{tree}`, '-p', tip, '-p', head, '-m', messageFor(told))
-    const record = {
-      ...told,
-      commit: landed,
-      at: Date.now(),
-      files: files.map(({ path }) => path),
-      checks: work.checks,
-    }
-    // If the user has moved `all` meanwhile, what was verified is not what would land.
-    if (!(await this.#team.checkouts.inRepo(() => this.records.around(record, () => this.#team.all.move(tip, landed)))))
-      return this.#landOnTip(name, work)
-    await this.#team.branches.record(this.#team.checkouts.repo, name, landed)
-    this.#gate.landed(name)
-    await this.#team.refreshView().catch(() => {})
-    return files
   }
 
   /** Lands a tree that the host makes from the tip of `all`, in a member's name. No check runs. */
   landTree(member: string, subject: string, make: (tip: string) => Promise<string>): Promise<void> {
     const { checkouts, all } = this.#team
     const git = gitIn(this.#swarm, checkouts.repo.folder, member)
-    return this.#inOrder(ALL, async () => {
+    return this.onAll(async () => {
       for (let isMoved = false; !isMoved;) {
         const tip = await this.#team.tip()
         const tree = await make(tip)
@@ -183,7 +143,7 @@ export class Landing {
   /** Where the landed result is, set up and current. Absent if no worktree is in use. */
   async view(): Promise<string | undefined> {
     if (!(await this.hasUnmerged())) return undefined
-    await this.#inOrder(ALL, () => this.#team.refreshView())
+    await this.onAll((team) => team.refreshView())
     const failure = await this.#team.view.setUp(true)
     if (failure) throw new Error(failure)
     return this.#places.projectIn(ALL)

@@ -9,7 +9,7 @@ const textOf = (fs: FileSystem, path: string): string =>
   fs.statSync(path, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(path, 'utf8').trim() : ''
 
 /** A worktree's git directory, if the two still name each other. After a fresh clone, it may be gone or another's. */
-function gitDirOf(fs: FileSystem, folder: string): string | undefined {
+export function gitDirOf(fs: FileSystem, folder: string): string | undefined {
   const named = /^gitdir: (.*)/.exec(textOf(fs, join(folder, '.git')))?.[1]
   const gitDir = named && resolve(folder, named)
   const back = gitDir && resolve(gitDir, textOf(fs, join(gitDir, 'gitdir')))

@@ -42,6 +42,7 @@ export class MemberBranches {
     const name = own.member
     await commitAll(git, message)
     const fork = await this.fork(git, name, tip)
+    if (fork === tip) return void (await this.record(git, name, tip))
     if (!(await isAncestor(git, fork, tip))) return this.#transplant(git, name, fork, tip, message)
     if (await isBuiltOnUndone(git, fork, tip)) return this.setAside(git, name, 'undone', tip)
     await this.record(git, name, tip)

@@ -38,11 +38,10 @@ export async function nestedWork(folder: string, search: Search, prefix = ''): P
     return own ? nestedWork(inside, { ...search, base: 'HEAD' }, `${name}/`) : []
   }
 
-  const found = (await newRepos(git)).map((path) => ownRepo(prefix + path))
-  for (const entry of entriesOf(await git('ls-files', '-z', '--stage'))) {
-    const [, linked, path] = /^160000 (\w+) [02]\t(.*)/s.exec(entry) ?? []
-    if (linked && path) found.push(...(await inspect(path, linked)))
-  }
+  const [untracked, index] = await Promise.all([newRepos(git), git('ls-files', '-z', '--stage')])
+  const found = untracked.map((path) => ownRepo(prefix + path))
+  for (const [, linked = '', path = ''] of `\0${index}`.matchAll(/\x00160000 (\w+) [02]\t([^\0]*)/g))
+    found.push(...(await inspect(path, linked)))
   return found
 }
 

@@ -11,10 +11,10 @@ export const newRepos = async (git: Run): Promise<string[]> =>
     .map((path) => path.slice(0, -1))
 
 /** Stages all changes but those of `setup`, and new repositories, which git would either refuse or record as links that hide their files. */
-export async function addAll(git: Run): Promise<void> {
+export async function addAll(git: Run, { mayHaveNewRepos = true } = {}): Promise<void> {
   // `--sparse` came with git 2.34, so only a sparse checkout gets it.
   const isSparse = (await git('config', '--bool', 'core.sparseCheckout').catch(() => '')) === 'true'
-  const excluded = (await newRepos(git)).map((path) => `:(exclude,literal)${path}`)
+  const excluded = (mayHaveNewRepos ? await newRepos(git) : []).map((path) => `:(exclude,literal)${path}`)
   await git('add', '-A', ...(isSparse ? ['--sparse'] : []), '--', '.', ...excluded)
   const made = await madeBySetup(git)
   if (made.size === 0) return

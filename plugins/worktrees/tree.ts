@@ -13,14 +13,17 @@ export const isMerging = async (git: Git): Promise<boolean> => (await commitOf(g
 const changedPaths = async (git: Git): Promise<string[]> =>
   entriesOf(await git('status', '--porcelain', '-z', '-uall', '--no-renames')).map((entry) => entry.slice(3))
 
-/** Commits all changes. Unless `asItIs`, a merge that still has conflicts is refused. */
-export async function commitAll(git: Git, message: string, asItIs = false): Promise<void> {
+/** Commits all changes, and says whether there were any. Unless `asItIs`, a merge that still has conflicts is refused. */
+export async function commitAll(git: Git, message: string, asItIs = false): Promise<boolean> {
   const merging = await isMerging(git)
-  if (!merging && (await git('status', '--porcelain', '-unormal')) === '') return
+  const changes = await git('status', '--porcelain', '-z', '-unormal')
+  if (!merging && changes === '') return false
   if (merging && !asItIs) await closeConflicts(git)
-  await addAll(git)
-  if (merging || (await git.attempt('diff', '--cached', '--quiet')) === undefined)
-    await git('commit', '-q', '-m', message)
+  // Where files were only added or changed, a second look at every folder is saved.
+  await addAll(git, { mayHaveNewRepos: entriesOf(changes).some((entry) => !/^(\?\?|[ AM]{2}) .*[^/]$/s.test(entry)) })
+  if (!merging && (await git.attempt('diff', '--cached', '--quiet')) !== undefined) return false
+  await git('commit', '-q', '-m', message)
+  return true
 }
 
 /** Makes the commits since `tip` one, so that a change which was refused and undone does not land as history. Gives the head. */
@@ -47,7 +50,7 @@ export async function bringIn(fs: FileSystem, git: Git, commit: string, own: Sid
 }
 
 /** Git would refuse to merge over what `setup` changed, which is never committed. */
-async function dropSetupInTheWay(git: Git, commit: string): Promise<void> {
+export async function dropSetupInTheWay(git: Git, commit: string): Promise<void> {
   const made = await madeBySetup(git)
   if (made.size === 0) return
   const incoming = entriesOf(await git('diff', '--name-only', '-z', '--no-renames', `HEAD...${commit}`, '--'))

@@ -3,6 +3,21 @@ import { LEAD, messageOf, type MemberSpec, type Swarm } from '../../core/index.j
 import { ALL, type Places } from '../../lib/worktree-places.js'
 import { save } from './branches.js'
 import type { Checkouts } from './checkouts.js'
+import type { Git } from './git.js'
+
+/** The usual case. It looks at every file once, where `moveByForce` does three times. */
+async function moveUntouched(git: Git, tip: string): Promise<boolean> {
+  // Git lists what differs from the commit afterwards.
+  return (await git.attempt('checkout', '--detach', tip)) === ''
+}
+
+async function moveByForce(git: Git, tip: string): Promise<void> {
+  const changes = await git('stash', 'create')
+  if (changes) await save(git, changes)
+  await git('checkout', '-q', '--force', '--detach', tip)
+  // Git only warns of a file that it could not replace.
+  await git('diff', '--quiet', '--ignore-submodules', '--diff-filter=D', tip, '--')
+}
 
 /** The checkout of `all`, where landed work is read and tested. Nothing in it lands. */
 export class View {
@@ -26,11 +41,7 @@ export class View {
     const [git, folder] = [this.#checkouts.git(ALL), this.#places.worktree(ALL)]
     await this.#checkouts.ensure(ALL, tip)
     try {
-      const changes = await git('stash', 'create')
-      if (changes) await save(git, changes)
-      await git('checkout', '-q', '--force', '--detach', tip)
-      // Git only warns of a file that it could not replace.
-      await git('diff', '--quiet', '--ignore-submodules', '--diff-filter=D', tip, '--')
+      if (!(await moveUntouched(git, tip))) await moveByForce(git, tip)
     } catch (error) {
       const aside = join(`${this.#places.folder}.aside`, `${basename(folder)}.${Date.now()}`)
       fs.mkdirSync(join(aside, '..'), { recursive: true, mode: 0o700 })

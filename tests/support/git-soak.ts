@@ -3,15 +3,16 @@ import { join } from 'node:path'
 
 export const ALL = 'swarm/crew/all'
 
-/** Source text. It writes a file named for its task and, for some, a binary file that the other member writes too. */
+/** Source text. It writes a file named for its task and, for some, a binary file that the others write too. One member's first try fails its check. */
 export const BUILDER = `async ({ member, call }) => {
   const { text } = await call('TaskList')
   const own = new RegExp(\`^(\\\\d+)\\\\. (\\\\S+) \\\\[(?:pending|in_progress), \${member.name}\\\\]\`, 'gm')
   for (const [, id, subject] of text.matchAll(own)) {
     await call('TaskClaim', { id })
     const clash = subject.endsWith('-clash') ? \`; printf '\\\\0%s' \${subject} > \${subject.split('-')[0]}.bin\` : ''
-    for (let tries = 0; tries < 4; tries++) {
-      const wrote = await call('Bash', { command: \`echo \${subject} > \${subject}.txt\${clash}; rm -f *.swarm-landed\` })
+    for (let tries = 0; tries < 6; tries++) {
+      const fault = member.name !== 'bob' ? '' : tries === 0 ? '; touch bob.bad' : '; rm -f bob.bad'
+      const wrote = await call('Bash', { command: \`echo \${subject} > \${subject}.txt\${clash}\${fault}; rm -f *.swarm-landed\` })
       if (!wrote.isError && !(await call('TaskUpdate', { id, status: 'completed' })).isError) break
     }
   }
