@@ -13,6 +13,8 @@ export default defineConfig({
   },
   test: {
     include: ['{core,system,lib,plugins,cli,testing,tests,docs,examples}/**/*.test.ts'],
+    // Each worker loads the source once. No test replaces a module.
+    isolate: false,
     exclude: ['**/node_modules/**'],
     // A limit for hangs. No test measures speed.
     testTimeout: 120_000,

@@ -7,22 +7,25 @@ import { BIN, scratchProject } from './scratch.mjs'
 const [MEMBERS, STEPS] = [292, 500]
 
 // On resume, each member gets mail, and answers it with its history.
-const CONFIG = `import { fakeModel } from ${JSON.stringify(join(import.meta.dirname, 'fake-model.mjs'))}
+const configFor = (
+  members,
+  steps,
+) => `import { fakeModel } from ${JSON.stringify(join(import.meta.dirname, 'fake-model.mjs'))}
 const isResumed = Boolean(process.env.RESUMED)
 const greet = (swarm) => swarm.hooks.onRun.tap('greet', async () => void (await swarm.send({ to: 'all', text: 'Still there?' })))
 export default {
   name: 'bench',
-  model: fakeModel(isResumed ? 0 : ${STEPS}),
-  members: Array.from({ length: ${MEMBERS} }, (_, n) => ({ name: 'm' + n, prompt: 'Read' })),
+  model: fakeModel(isResumed ? 0 : ${steps}),
+  members: Array.from({ length: ${members} }, (_, n) => ({ name: 'm' + n, prompt: 'Read' })),
   plugins: [isResumed && { name: 'greet', apply: greet }],
 }`
 
-function workedTeam(filler) {
-  const project = scratchProject({ 'swarm.config.ts': CONFIG })
-  for (let n = 0; n < STEPS; n++) project.write(`files/${n}`, fileText(n, filler))
+function workedTeam({ filler, members = MEMBERS, steps = STEPS } = {}) {
+  const project = scratchProject({ 'swarm.config.ts': configFor(members, steps) })
+  for (let n = 0; n < steps; n++) project.write(`files/${n}`, fileText(n, filler))
   const { peakMb, cpuMs } = project.swarm('up')
   const audit = fs.readFileSync(join(project.env.SWARM_HOME, 'teams/bench/permissions/audit.ndjson'), 'utf8')
-  assert.equal(audit.split('"behavior":"allow"').length - 1, MEMBERS * STEPS)
+  assert.equal(audit.split('"behavior":"allow"').length - 1, members * steps)
   return { project, peakMb, cpuMs }
 }
 
@@ -36,13 +39,16 @@ export default function measure() {
   assert.ok(steps() > before + MEMBERS)
   const status = project.timesBareNode([BIN, 'status'])
   project.remove()
-  const wide = workedTeam('これは日本語の文章です。')
+  const wide = workedTeam({ filler: 'これは日本語の文章です。' })
   wide.project.remove()
+  const many = workedTeam({ members: 990, steps: 200 })
+  many.project.remove()
   return [
-    ['Peak memory, 292 members x 500 steps', peakMb, 'MB', 500],
+    ['Peak memory, 292 members x 500 steps', peakMb, 'MB', 451],
+    ['Peak memory, 990 members x 200 steps', many.peakMb, 'MB', 500],
     ['The same with Japanese text', wide.peakMb, 'MB'],
     ['CPU a step in the first, with its compactions', cpuMs / (MEMBERS * STEPS), 'ms'],
     ['Resume of that team, until every member has taken a turn', resumeS, 's', 3],
-    ['`swarm status` on it, over `node -e 0`', status, 'x', 5],
+    ['`swarm status` on it, over `node -e 0`', status, 'x', 4],
   ]
 }

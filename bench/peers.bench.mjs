@@ -50,7 +50,7 @@ export default function measure() {
   return [
     ...figures.map(({ label, stepMs }) => [`CPU a step, ${size}, less start-up: ${label}`, stepMs, 'ms']),
     ...figures.map(({ label, peakMb }) => [`Peak memory, ${size}: ${label}`, peakMb, 'MB']),
-    ['CPU a step, swarmup over LangGraph', ours.stepMs / langGraph.stepMs, 'x', 0.2],
-    ['CPU a step, swarmup over pi-agent-core', ours.stepMs / pi.stepMs, 'x', 5],
+    ['CPU a step, swarmup over LangGraph', ours.stepMs / langGraph.stepMs, 'x', 0.15],
+    ['CPU a step, swarmup over pi-agent-core', ours.stepMs / pi.stepMs, 'x', 4],
   ]
 }

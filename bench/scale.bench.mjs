@@ -88,6 +88,6 @@ export default function measure() {
     ['1,000 idle members, peak memory', idle.peakMb, 'MB', 150],
     ['Heap after 5,000 turns, 50,000 messages and 100 restarts', heaps[2], 'MB', 256],
     ['Its growth in the second half', heaps[2] - heaps[1], 'MB', 2],
-    ['`swarm up` to its first request to Anthropic, over `node -e 0`', firstRequest(), 'x', 12],
+    ['`swarm up` to its first request to Anthropic, over `node -e 0`', firstRequest(), 'x', 10],
   ]
 }

@@ -4,6 +4,7 @@ import { codeOf, ownerOf } from '../../core/internal.js'
 import { detach, reportStart } from '../detach.js'
 import { print, UsageError } from '../exit.js'
 import { offerHandOver } from '../hand-over.js'
+import { keepHeapSmall } from '../heap.js'
 import { printEvents, reserveStdout } from '../json-events.js'
 import { loadTeam } from '../load-team.js'
 import { clashesOf } from '../plugin-command.js'
@@ -41,6 +42,7 @@ export async function up(args: UpArgs): Promise<number> {
   const approvals = args.approvals ?? (args.stay || args.detach ? 'wait' : isTerminal ? 'ask' : 'deny')
   if (approvals === 'ask' && !isTerminal) throw new UsageError('--approvals ask needs a terminal. Use wait or deny.')
   if (json) reserveStdout()
+  keepHeapSmall()
   const team = await loadTeam({
     file: config,
     movedFrom,

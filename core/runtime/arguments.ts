@@ -30,20 +30,20 @@ export function readArguments(tool: Tool, given: unknown, calledAs = tool.name):
   const implied = impliedBy(calledAs, tool)
   if (implied && isRecord(draft)) draft = { ...implied, ...draft }
   const ignored: string[] = []
+  const takes = (): string => `It takes ${argumentsOf(tool)}.`
   for (let round = 1; ; round++) {
     const { value, strays, clashes } = respell(tool, draft)
     ignored.push(...clashes)
     const { data, error } = tool.input.safeParse(value)
-    const takes = `It takes ${argumentsOf(tool)}.`
     if (!error) {
       const unused = strays.filter((path, index) => index >= MAX_NAMED || !isUsed(tool, value, path, data))
       const names = listOf([...ignored, ...unused.map((path) => z.core.toDotPath(path))])
-      return { input: data, note: names ? `[${tool.name} ignored ${names}. ${takes}]` : undefined }
+      return { input: data, note: names ? `[${tool.name} ignored ${names}. ${takes()}]` : undefined }
     }
     const mended = round < MAX_ROUNDS && error.issues.filter((issue) => mend(value, issue)).length > 0
     if (!mended) {
       const unknown = listOf(strays.map((path) => z.core.toDotPath(path)))
-      const lines = [`Wrong arguments for ${tool.name}. ${problemsOf(error).join('; ')}`, takes]
+      const lines = [`Wrong arguments for ${tool.name}. ${problemsOf(error).join('; ')}`, takes()]
       throw new SwarmError('BAD_CALL', lines.join('\n') + (unknown && ` It does not know ${unknown}.`))
     }
     draft = value

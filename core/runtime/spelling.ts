@@ -63,6 +63,7 @@ export function respell(tool: Tool, given: unknown): Respelt {
   const clashes: string[] = []
 
   function visit(value: unknown, possible: unknown[], path: Path): unknown {
+    if (typeof value !== 'object') return value
     const forms = possible.flatMap((schema) => formsOf(schema, root))
     if (Array.isArray(value)) {
       const itemsAt = (index: number): unknown[] => forms.map((form) => form.prefixItems?.[index] ?? form.items)
