@@ -36,22 +36,34 @@ const priceTable: Rolldown.Plugin = {
   transform: (_, id) => (id.includes('/@pydantic/genai-prices/') ? { code: '', moduleSideEffects: false } : null),
 }
 
-/** Ships the licence of each package that is bundled. */
+/** Packages that ship no licence file, and the package from the same repository whose file holds for them. */
+const LICENCE_FROM: Record<string, string> = { '@ai-sdk/provider-utils': '@ai-sdk/provider' }
+
+type Manifest = Record<'name' | 'version' | 'license', string>
+
+function noticeOf(dir: string): string {
+  const { name, version, license } = JSON.parse(readFileSync(join(dir, 'package.json'), 'utf8')) as Manifest
+  const sibling = LICENCE_FROM[name]
+  const source = sibling ? join('node_modules', sibling) : dir
+  const files = readdirSync(source).filter((file) => /^(licen[cs]e|notice)/i.test(file))
+  if (files.length === 0) throw new Error(`${name} is bundled, and has no licence file. Add it to LICENCE_FROM.`)
+  const texts = files.map((file) => readFileSync(join(source, file), 'utf8').trim())
+  return [`# ${name}@${version}`, `Licence: ${license}`, ...texts].join('\n\n')
+}
+
+/** Ships the version and licence of each package that is bundled. */
 const licences: Rolldown.Plugin = {
   name: 'licences',
   generateBundle() {
     const dirs = new Set(
       [...this.getModuleIds()].flatMap((id) => /^\/.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(id)?.[0] ?? []),
     )
-    const notices = [...dirs]
-      .filter(existsSync)
-      .toSorted()
-      .flatMap((dir) =>
-        readdirSync(dir)
-          .filter((name) => /^licen[cs]e/i.test(name))
-          .map((name) => `# ${dir.split('node_modules/').at(-1)}\n\n${readFileSync(join(dir, name), 'utf8')}`),
-      )
-    this.emitFile({ type: 'asset', fileName: 'THIRD-PARTY-LICENSES.txt', source: notices.join('\n\n') })
+    const notices = new Set([...dirs].filter(existsSync).map(noticeOf))
+    this.emitFile({
+      type: 'asset',
+      fileName: 'THIRD-PARTY-LICENSES.txt',
+      source: `${[...notices].toSorted().join('\n\n')}\n`,
+    })
   },
 }
 

@@ -69,6 +69,24 @@ test('the public API is as api.txt reports it', async () => {
   )
 })
 
+/** `swarm logs [name] -f, --follow` gives `swarm logs`, `swarm logs -f` and `swarm logs --follow`. */
+const usesOf = (lines) =>
+  lines.flatMap((line) => {
+    const [verb] = line.match(/^\w+( \w+)*/)
+    return [verb, ...(line.match(/-[\w-]+/g) ?? []).map((flag) => `${verb} ${flag}`)]
+  })
+
+test('every name, verb and flag of the first release is still there', () => {
+  const sectionsOf = (path) => readFileSync(join(REPO, path), 'utf8').split(/^# /m).slice(1)
+  const released = sectionsOf('tests/fixtures/release-1/api.txt')
+  const uses = (sections) => usesOf(sections.at(-1).match(/^swarm .*/gm))
+
+  for (const [index, entry] of Object.values(ENTRIES).entries())
+    expect(exportsOf(entry)).toEqual(expect.arrayContaining(released[index].match(/^\w+(?=:)/gm)))
+  expect(uses(released)).toContain('swarm logs --follow')
+  expect(uses(sectionsOf('api.txt'))).toEqual(expect.arrayContaining(uses(released)))
+})
+
 test('every type in a public signature has an exported name', () => {
   const exported = new Set(Object.values(ENTRIES).flatMap(exportsOf))
   const types = declarations().filter(({ text }) => /^(interface|type|declare class) /.test(text))

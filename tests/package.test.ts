@@ -91,6 +91,32 @@ test("the tarball's types find a plugin's typo, and are all that the outside pac
   expect([packages.stdout, packages.exitCode]).toEqual(['', 0])
 })
 
+// Their own tests run with the rest, from the fixture's folder.
+test("the first release's example programs compile against the tarball", async () => {
+  const dir = join(installed, 'release-1')
+  fs.cpSync(join(REPO, 'tests/fixtures/release-1'), dir, { recursive: true })
+  fs.writeFileSync(join(dir, 'package.json'), '{ "type": "module" }')
+  const programs = fs.readdirSync(dir, { recursive: true }).filter((path) => /(?<!\.test)\.ts$/.test(path))
+
+  const { stdout, exitCode } = await execa(
+    join(REPO, 'node_modules/.bin/tsc'),
+    ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', ...programs],
+    { cwd: dir, reject: false },
+  )
+
+  expect(programs).toContain('plugins/two-people.ts')
+  expect([stdout, exitCode]).toEqual(['', 0])
+})
+
+test('the tarball has no script that npm runs at install, and a notice for each bundled package', () => {
+  const { scripts } = JSON.parse(fs.readFileSync(join(REPO, 'package.json'), 'utf8'))
+  const notices = fs.readFileSync(join(installed, 'node_modules/swarmup/dist/THIRD-PARTY-LICENSES.txt'), 'utf8')
+
+  expect(Object.keys(scripts).filter((name) => /^(prepare|(pre|post)?install)$/.test(name))).toEqual([])
+  for (const name of ['@ai-sdk/provider-utils', 'tapable', 'yargs', 'zod'])
+    expect(notices).toMatch(new RegExp(`^# ${name}@\\d.*\n\nLicence: .*\n\n[^#]*Copyright`, 'm'))
+})
+
 test('tasks, memory and the web page, built as outside packages, run in place of the built-in ones', async () => {
   await Promise.all(Object.keys(OUTSIDE).map(buildPackage))
   const { project, swarm } = await projectOnTarball({

@@ -19,7 +19,7 @@ export async function installTarball(dir) {
   const packed = join(dir, 'packed')
   const installed = join(dir, 'node_modules/swarmup')
   fs.cpSync(join(REPO, 'dist'), join(packed, 'dist'), { recursive: true })
-  // A copy without scripts, since packing runs `prepare`, which would rebuild under the other tests.
+  // A copy without scripts, since packing runs `prepack`, which would rebuild under the other tests.
   fs.writeFileSync(join(packed, 'package.json'), JSON.stringify(manifest))
   const { stdout: tarball } = await execa('npm', ['pack', '--silent'], { cwd: packed })
   fs.mkdirSync(installed, { recursive: true })
