@@ -24,11 +24,33 @@ test.each(pages)('every TypeScript block in %s is a real file, as it is now', as
   await expect(fresh).toMatchFileSnapshot(join(REPO, page))
 })
 
-test('every link in the docs leads somewhere', () => {
-  const links = pages.flatMap((page) =>
-    [...read(page).matchAll(/\]\((?!http|#)([^)#]+)/g)].map(([, path]) => join(dirname(page), path)),
+const links = pages.flatMap((page) =>
+  [...read(page).matchAll(/\]\((?!http)([^)#]*)(?:#([^)]+))?\)/g)].map(([, path, anchor]) => ({
+    page,
+    path: path ? join(dirname(page), path) : page,
+    anchor,
+  })),
+)
+
+const anchorsOf = (page) =>
+  [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  )
+
+test('every link in the docs leads to a file, and to a heading if it names one', () => {
+  const broken = links.filter(
+    ({ path, anchor }) => !fs.existsSync(join(REPO, path)) || (anchor && !anchorsOf(path).includes(anchor)),
   )
 
   expect(links.length).toBeGreaterThan(5)
-  expect(links.filter((path) => !fs.existsSync(join(REPO, path)))).toEqual([])
+  expect(broken).toEqual([])
+})
+
+test('the README lists every page', () => {
+  const listed = links.filter(({ page }) => page === 'README.md').map(({ path }) => path)
+
+  expect(pages.filter((page) => !listed.includes(page))).toEqual(['README.md'])
 })

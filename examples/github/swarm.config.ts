@@ -22,7 +22,7 @@ export default defineConfig({
   plugins: [
     // No `verify`: with two causes, neither fix passes alone. The workflow's `--check` judges the whole.
     worktrees({ setup: 'npm ci' }),
-    sandbox({ autoAllow: true, allowDomains: ['registry.npmjs.org'] }),
+    sandbox({ autoAllow: true, allowDomains: ['registry.example.com'] }),
     permissionRules({ deny: ['Edit(.github/**)'] }),
     // Below the job's `timeout-minutes`, so that a run that is too long still gets its report.
     budget({ maxTokens: 5_000_000, maxMinutes: 45 }),
