@@ -35,6 +35,8 @@ export interface ProcessRequest {
   /** The whole environment: nothing is inherited. */
   env: Env
   stdin?: Readable
+  /** Lets the program open `/dev/stdout` and `/dev/stderr`, as scripts do. It costs a few milliseconds. */
+  realPipes?: boolean
   /** Ends the process and its children, also those that it left running when it exited. */
   signal: AbortSignal
   onOutput(text: string, stream: 'stdout' | 'stderr'): void

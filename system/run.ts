@@ -1,11 +1,12 @@
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync } from 'node:fs'
+import { closeSync, existsSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, SwarmError } from '../core/errors.js'
 import type { ProcessExit, ProcessRequest } from '../core/system.js'
 import { ignore, settlesWithin } from '../core/waiting.js'
+import { realPipes } from './real-pipes.js'
 import { takeSlot } from './slots.js'
 import { shellOutput } from './shell-output.js'
 import { FAMILY, watchGroup } from './watchdog.js'
@@ -24,18 +25,29 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessExit> 
   return exit
 }
 
-async function runInGroup({ argv, cwd, env, stdin, signal, onOutput }: ProcessRequest): Promise<ProcessExit> {
-  signal.throwIfAborted()
-  if (!existsSync(cwd)) throw new SwarmError('NO_FOLDER', `Could not run ${argv[0]}: the folder ${cwd} does not exist.`)
-  const child = start(argv, { cwd, env, detached: true, stdio: [stdin ? 'pipe' : 'ignore', 'pipe', 'pipe', 'pipe'] })
+async function runInGroup(request: ProcessRequest): Promise<ProcessExit> {
+  const { argv, cwd, env, stdin, signal, onOutput } = request
+  const pipes = request.realPipes ? await realPipes() : []
+  const [out = 'pipe', err = 'pipe'] = pipes.map(({ writer }) => writer)
+  let child: ReturnType<typeof start>
+  try {
+    signal.throwIfAborted()
+    if (!existsSync(cwd))
+      throw new SwarmError('NO_FOLDER', `Could not run ${argv[0]}: the folder ${cwd} does not exist.`)
+    child = start(argv, { cwd, env, detached: true, stdio: [stdin ? 'pipe' : 'ignore', out, err, 'pipe'] })
+  } finally {
+    // With no writer left, a reader ends and closes by itself.
+    for (const { writer } of pipes) closeSync(writer)
+  }
   if (!child.pid) throw notStarted(argv, (await once(child, 'error'))[0])
+  const output = { stdout: pipes[0]?.reader ?? child.stdout, stderr: pipes[1]?.reader ?? child.stderr }
   const { pid } = child
   const unwatch = watchGroup(pid)
   ;(child.stdio[3] as Socket).on('error', ignore).end('\n')
   if (child.stdin) stdin?.pipe(child.stdin.on('error', ignore))
   const drained = (['stdout', 'stderr'] as const).map((name) =>
     once(
-      child[name].setEncoding('utf8').on('data', (text: string) => onOutput(text, name)),
+      output[name].setEncoding('utf8').on('data', (text: string) => onOutput(text, name)),
       'close',
     ).catch(ignore),
   )
@@ -55,8 +67,8 @@ async function runInGroup({ argv, cwd, env, stdin, signal, onOutput }: ProcessRe
     signal.removeEventListener('abort', kill)
     await killed
     unwatch()
-    child.stdout.destroy()
-    child.stderr.destroy()
+    output.stdout.destroy()
+    output.stderr.destroy()
   }
   const hasLeftovers = !killed && signalGroup(pid, 0)
   const released = release()

@@ -26,7 +26,9 @@ export function createExec(host: RuntimeHost, member: Omit<MemberRuntime, 'exec'
     const prepared = request.trusted
       ? Promise.resolve({ argv, cwd, env })
       : callHook(host.hooks.onExec, { argv, cwd, env }, { ...context, unsandboxed, byHost })
-    const exit = prepared.then((ready) => host.system.run({ ...ready, signal, onOutput: output.write }))
+    const exit = prepared.then((ready) =>
+      host.system.run({ ...ready, signal, realPipes: true, onOutput: output.write }),
+    )
     const gone = exit
       .then(({ leftovers }) => leftovers, ignore)
       .then(() => {
