@@ -25,7 +25,7 @@ const TOKEN = new RegExp(`${GITHUB}|${START}(?:${PREFIXED.join('|')})`, 'gm')
 const TOKEN_HINT =
   /(?:gh[pousr]_|_pat_|sk-|gl[a-z]{2,3}-|k_(?:live|test)_|whsec_|AIza|eyJ|A[KS]IA|xox|xapp-|slack\.com|npm_|hf_|lin_api|shp|SG\.|pypi-)[\w.+/=-]{16}/
 const LABEL_HINT =
-  /(?:pass(?:word|wd|phrase)?|pwd|auth(?:orization)?|secret|token|key)(?:\\?["']?[ \t]{0,16}[:=]| {1,4}["']?[^\s\d]{0,64}\d)|:\/\/[^\s/@]{1,400}@|bearer |curl |mysql|mariadb|redis-cli| login /gi
+  /(?:pass(?:word|wd|phrase)?|pwd|auth(?:orization)?|secret|token|key(?:_base)?)(?:\\?["']?[ \t]{0,16}[:=]|>[^\s<]{6,256}<\/| {1,4}["']?[^\s\d]{0,64}\d)|:\/\/[^\s/@]{1,400}@|bearer |curl |mysql|mariadb|redis-cli| login /gi
 // What a line of plain code lacks: a digit, sign or quote that a value could have, or the look of a variable or command.
 const VALUE_HINT = /[\d!@#%^*+"']|[A-Z]=|[Aa]uthorization|AUTHORIZATION| -/
 const LABEL_WORD = /pass|pwd|auth|secret|token|key|bearer|curl|mysql|mariadb|redis-cli|docker|podman/i

@@ -12,7 +12,7 @@ export const TOKENS: Record<string, RegExp> = {
     /-----BEGIN [A-Z ]{0,16}PRIVATE KEY(?: BLOCK)?-----(?:[^-]|-(?!-)){0,200}?(?<![A-Za-z\d+/])[A-Za-z\d+/]{40}/g,
 }
 
-const NAME = String.raw`(?:pass(?:word|wd|phrase)|(?<=_)(?:pass|pwd|auth)|secret|token|(?:api|access|secret|private|auth|signing|encryption)[_-]?key)`
+const NAME = String.raw`(?:pass(?:word|wd|phrase)|(?<=_)(?:pass|pwd|auth)|secret|token|(?:api|access|secret|private|auth|signing|encryption|account|master)[_-]?key(?:_base)?)`
 const QUOTED = String.raw`\\?["']([^\s"'\\,;)][^\n"']{0,255})`
 const BARE = String.raw`([^\s"'\\;&|,)=][^\s"';&|,]{0,255})`
 const VALUE = `(?:${QUOTED}|${BARE})`
@@ -25,7 +25,7 @@ const isGiven = (value: string): boolean => value.length >= 3 && isLiteral(value
 
 /** What stands before a value marks it as a credential. The value is the one group that matched. */
 const LABELLED: [kind: string, pattern: string, isSecret: (value: string) => boolean, flags?: string][] = [
-  ['password in a URL', String.raw`://[^\s:/@]{0,128}:([^\s/@]{1,256})@[\w[]`, isLiteral],
+  ['password in a URL', String.raw`://[^\s:/@]{0,128}:([^\s/@]{1,256}(?:@[^\s/@"',]{1,64}){0,4})@[\w[]`, isLiteral],
   [
     'authorization header',
     String.raw`authorization["']?[:=] {0,4}["']?(?:bearer|basic|token|bot|apikey) {1,4}${BARE}`,
@@ -36,6 +36,19 @@ const LABELLED: [kind: string, pattern: string, isSecret: (value: string) => boo
   ['password or token', String.raw`${NAME}\\?["']?[ \t]{0,16}(?::=|=>|[:=])[ \t]{1,16}${QUOTED}`, isGiven],
   ['password or token', String.raw`${NAME}\\?["']:${QUOTED}`, isGiven],
   ['password or token', String.raw`${NAME}[ \t]{0,16}[:=][ \t]{0,16}${BARE}`, isOpaque],
+  [
+    'password or token',
+    String.raw`(?:PASSWORD|SECRET|TOKEN)=([^\s"'\\;&|=,]{1,128},[^\s"';&|=]{1,128})(?!\S)`,
+    isGiven,
+    'g',
+  ],
+  [
+    'password or token',
+    String.raw`(?<!PUBLIC|PUBLISHABLE)_KEY=["']?((?:base64:)?[A-Za-z\d+/]{20,256}={0,2})(?![\w.-])`,
+    isOpaque,
+    'g',
+  ],
+  ['password or token', String.raw`<[\w:-]{0,24}?${NAME}>([^\s<]{1,256})</`, isOpaque],
   ['password or token', String.raw`--[a-z-]{0,24}${NAME} {1,4}["']?(?!-)${BARE}`, isOpaque],
   [
     'password on a command line',

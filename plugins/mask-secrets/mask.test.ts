@@ -129,3 +129,24 @@ login(token=next_token, api_key=args.key) TOKEN=$GITHUB_TOKEN API_KEY=your-api-k
 TOKEN="a1$(./run)" A key starts with -----BEGIN PRIVATE KEY----- and is never committed.`
   expect(secrets.redact(text)).toBe(text)
 })
+
+test.each([
+  ['SECRET_KEY_BASE=', '3f9a1c07be52d4a86e10c7b9', ''],
+  ['APP_KEY=', 'base64:q8Zr4Lm2Xv9Tb7/Wd3Ks6Hn1Yc5+Ja0=', ''],
+  ['MAPS_KEY="', 'q8Zr4Lm2Xv9Tb7Wd3Ks6Hn1', '"'],
+  ['AccountName=shop;AccountKey=', 'q8Zr4Lm2Xv9Tb7Wd3Ks6Hn1==', ';Protocol=https'],
+  ['  <password>', 'q8Zr4Lm2Xv9', '</password>'],
+  ['postgres://app:', 'q8Zr@4Lm2Xv9', '@db/x'],
+  ['DB_PASSWORD=', 'q8Zr4L,m2Xv9Tb7', ''],
+])('the whole value after %s is masked', async (before, value, after) => {
+  const { secrets } = await teamOf()
+  expect(secrets.redact(before + value + after).replace(/\[masked-\w+\]/, '…')).toBe(`${before}…${after}`)
+})
+
+test.each([
+  'CACHE_KEY=users-by-id-2024-05-01',
+  'PUBLIC_KEY=q8Zr4Lm2Xv9Tb7Wd3Ks6Hn1',
+  '<password>${env.PW1}</password>',
+])('%s is no credential', async (text) => {
+  expect((await teamOf()).secrets.redact(text)).toBe(text)
+})
