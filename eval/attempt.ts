@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { execa } from 'execa'
 import type { SwarmEvent, Usage } from 'swarmup'
-import { REPO, SCRATCH_PREFIX } from './hidden.js'
+import { masked, otherRuns, REPO, SCRATCH_PREFIX } from './hidden.js'
 import { writeFiles, type Job } from './job.js'
 import { judge } from './judge.js'
 import type { Settings, Shape } from './options.js'
@@ -36,7 +36,9 @@ export async function attempt(job: Job, shape: Shape, scratch: string, context: 
   const how = await prepare(job, { ...settings, shape, scratch, answers }, context.env)
   const goal = `${job.goal}\n\nLeave the files that are in test/ as they are. You may add new ones.`
   const startedAt = Date.now()
-  const host = execa(process.execPath, [join(REPO, 'dist/swarm.js'), 'up', '--json', '--approvals=deny', '--', goal], {
+  const up = [process.execPath, join(REPO, 'dist/swarm.js'), 'up', '--json', '--approvals=deny', '--', goal]
+  // The team's sandbox lets a command read all that the host can.
+  const host = execa('bwrap', masked([...answers, ...otherRuns(scratch)], up), {
     ...how,
     buffer: { stdout: false },
     reject: false,

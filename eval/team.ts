@@ -1,7 +1,6 @@
 // The config of every run. The model's host loads this file, so it imports no job.
-import { defineConfig, type Plugin, type TeamConfig } from 'swarmup'
+import { defineConfig, type TeamConfig } from 'swarmup'
 import { budget, modelAgent, permissionRules, sandbox } from 'swarmup/plugins'
-import { masked, otherRuns } from './hidden.js'
 import type { Settings, Shape } from './options.js'
 
 export interface Setup extends Settings {
@@ -50,18 +49,6 @@ export function evalConfig(setup: Setup): TeamConfig {
       }),
       budget({ maxSteps, maxMinutes, maxCostUsd, maxSpawns: 0 }),
       sandbox(),
-      hideAnswers(setup),
     ],
   })
 }
-
-/** The sandbox lets a command read all that the user can. Listed after it, this goes around it. */
-const hideAnswers = ({ answers, scratch }: Setup): Plugin => ({
-  name: 'hide-answers',
-  apply(swarm) {
-    swarm.hooks.onExec.tap('hide-answers', (command) => ({
-      ...command,
-      argv: ['bwrap', ...masked([...answers, ...otherRuns(scratch)], command.argv)],
-    }))
-  },
-})
