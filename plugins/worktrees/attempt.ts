@@ -32,7 +32,7 @@ export interface Line {
   train: Train
 }
 
-export interface Boarded {
+interface Boarded {
   car: Car
   /** The commit that it lands on. */
   base: string
@@ -62,7 +62,7 @@ export async function board(line: Line, name: string, work: Work): Promise<Board
   const base = ahead?.commit ?? tip
   const isTriedOn = base !== tip
   const head = isTriedOn ? (await team.checkouts.isSetUpAlike(tip, base)) && (await tryOn(fs, git, base)) : own
-  // A conflict, or new dependencies, must wait until the other work has landed.
+  // A conflict, new dependencies or new ignore rules must wait until the other work has landed.
   if (!head) return train.untilEmpty().then(() => board(line, name, work))
   try {
     const files = await filesChanged(git, base, head)

@@ -106,8 +106,10 @@ test('work that fails only with what is ahead goes back to its author with those
 test.for([
   ['a conflict', 'echo ann > start.txt', 'echo bob > start.txt'],
   ['a new lock file', 'touch yarn.lock', 'touch b.txt'],
+  ['a new ignore rule', 'echo litter > .gitignore', 'touch b.txt'],
+  ['a change to what setup made', 'echo ann > made', 'touch b.txt'],
 ])('%s with work ahead waits for it, and is no more if that fails', async ([, ann, bob]) => {
-  const train = await startTrain({ ann: `${ann}; touch bad.txt`, bob }, "{ parallel: 3, setup: 'true' }")
+  const train = await startTrain({ ann: `${ann}; touch bad.txt`, bob }, "{ parallel: 3, setup: 'echo setup > made' }")
   await train.board('ann')
   train.touch('go-bob')
   await until(() => train.project.git('log', '-1', '--format=%an', 'swarm/crew/bob') === 'bob')

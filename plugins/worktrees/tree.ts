@@ -50,7 +50,7 @@ export async function bringIn(fs: FileSystem, git: Git, commit: string, own: Sid
 }
 
 /** Git would refuse to merge over what `setup` changed, which is never committed. */
-export async function dropSetupInTheWay(git: Git, commit: string): Promise<void> {
+async function dropSetupInTheWay(git: Git, commit: string): Promise<void> {
   const made = await madeBySetup(git)
   if (made.size === 0) return
   const incoming = entriesOf(await git('diff', '--name-only', '-z', '--no-renames', `HEAD...${commit}`, '--'))
