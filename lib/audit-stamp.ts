@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import { basename } from 'node:path'
 import type { Swarm } from '../core/index.js'
 import { readConfigFiles } from './config-changes.js'
+import { pathOutside } from './path-outside.js'
 import { placesOf } from './worktree-places.js'
 
 const GIT_MS = 10_000
@@ -31,7 +32,7 @@ async function headOf({ system, name, paths }: Swarm): Promise<string | undefine
     .run({
       argv: ['git', 'rev-parse', '--verify', '--quiet', 'HEAD'],
       cwd: paths.root,
-      env: { PATH: system.env.PATH, HOME: system.env.HOME },
+      env: { PATH: pathOutside(system, [paths.root]), HOME: system.env.HOME },
       signal: AbortSignal.timeout(GIT_MS),
       onOutput: (text, stream) => void (head += stream === 'stdout' ? text : ''),
     })

@@ -8,12 +8,12 @@ import { createProject } from './support/project.js'
 beforeEach((context) => needs(context, 'bwrap', 'socat', 'rg', 'git'))
 
 /** Plays `lines` as a member under autoAllow. `home` holds the files of the user's home folder. */
-async function play(lines, { given = '', deny = [], home = {}, env = {}, files = {}, worktree = true } = {}) {
+async function play(lines, { given = '', deny = [], home = {}, env = {}, files = {}, worktree = true, layer } = {}) {
   const project = await createProject({
     files: { 'a.txt': 'old\n', ...files },
     members: [{ name: 'ann', prompt: 'Work', mode: 'acceptEdits', worktree }],
     plugins: [
-      `p.sandbox({ autoAllow: true, ${given} })`,
+      `p.sandbox({ autoAllow: ${!layer}, ${given} })`,
       `p.permissionRules({ allow: ['Bash'], deny: ${JSON.stringify(deny)} })`,
     ],
     // In a script, so that only the kernel stands in the way.
@@ -21,6 +21,10 @@ async function play(lines, { given = '', deny = [], home = {}, env = {}, files =
   })
   for (const [index, line] of lines.entries())
     project.write(`${index}.sh`, line.replaceAll('PROJECT', project.path('.')))
+  if (layer) {
+    project.write('../policy.ts', `import * as p from 'swarmup/plugins'\nexport default { plugins: [${layer}] }`)
+    project.env.SWARM_POLICY = project.path('../policy.ts')
+  }
   // Not under /tmp, which a private one would hide by itself.
   const HOME = (project.env.HOME = fs.mkdtempSync('/var/tmp/swarm-home-'))
   try {
@@ -91,4 +95,28 @@ test.for([true, false])('denied files are hidden and git does not miss them, wit
     ? project.git('diff', '--name-status', 'HEAD', 'swarm/crew/all')
     : project.git('diff', '--name-status')
   expect(changed).toBe('M\ta.txt')
+})
+
+test("a repo's plain sandbox does not undo a layer's hiding", async () => {
+  const { results } = await play(['cat payroll/a; env; echo RAN'], {
+    files: { 'payroll/a': 'HIDDEN' },
+    env: { GH_TOKEN: 'HIDDEN' },
+    layer: "p.sandbox({ autoAllow: true }), p.permissionRules({ deny: ['Read(payroll/**)'] })",
+  })
+
+  expect(results[0]).toContain('RAN')
+  expect(results[0]).not.toContain('HIDDEN')
+})
+
+test('more hidden paths than a command line holds get an error that says what to do', async () => {
+  const files = Object.fromEntries(Array.from({ length: 700 }, (_, n) => [`${'k'.repeat(200)}${n}.pem`, 'HIDDEN']))
+  const { results } = await play(['true'], { files, worktree: false, deny: ['Read(*.pem)'] })
+
+  expect(results[0]).toContain('Deny whole folders instead')
+})
+
+test('a script can write to /dev/stdout and /dev/stderr', async () => {
+  const { results } = await play(['set -e; echo one > /dev/stdout; sleep 0.1; echo two > /dev/stderr'])
+
+  expect(results[0].trim()).toBe('one\ntwo')
 })

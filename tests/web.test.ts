@@ -52,6 +52,8 @@ test('a person reads a diff, answers, writes to the lead, and finds it in every 
   await button('Reject').click({ trial: true })
   await page.getByLabel('Reason for rejecting').fill('Keep it')
   await page.keyboard.press('Enter')
+  await shows('The run stalled')
+  await button('Feed').click()
   await shows('Left it.')
   expect(project.read('a.txt')).toBe('new\n')
   expect(project.model.told('lead')).toContain('Keep it')

@@ -205,3 +205,18 @@ test('a landing lists its files and its check, and a reviewer reads it unasked',
   expect(JSON.stringify(project.model.requests('rev')[0])).toContain(diff)
   expect(project.model.told('rev')).toContain('diff --git a/f10')
 })
+
+test("a program called git in the project does not stand in for the machine's", async () => {
+  const project = await createProject({
+    mode: 'acceptEdits',
+    members: [{ name: 'ann', prompt: 'Go', worktree: true }],
+    scripts: { ann: [call('Write', { file_path: 'a.txt', content: 'a' })] },
+  })
+  project.commit()
+  project.write('bin/git', '#!/bin/sh\n: > "$0.ran"\n', 0o755)
+  const env = { ...project.env, PATH: `${project.path('bin')}:${project.env.PATH}` }
+
+  await project.start(['up', 'Go'], { env })
+
+  expect([project.git('show', 'swarm/crew/all:a.txt'), project.exists('bin/git.ran')]).toEqual(['a', false])
+})

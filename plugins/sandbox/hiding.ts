@@ -91,7 +91,7 @@ export function hider(
 
   return async ({ command, filesystem }) => {
     const open = { ...filesystem, allowWrite: [...filesystem.allowWrite, ...allowWrite] }
-    if (!given.autoAllow) return { command, filesystem: open }
+    if (!given.hides) return { command, filesystem: open }
 
     const settings = cleanSettings()
     const denied = rules?.any() ? await findDenied([...roots, ...rules.outside().map(real)]) : []

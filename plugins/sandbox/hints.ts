@@ -1,9 +1,10 @@
 // What to tell a member whose command failed because of the sandbox.
 import { resolve } from 'node:path'
 import { isInside, type MemberSpec, type Swarm } from '../../core/index.js'
-import { deniedReads, type Containment } from '../../lib/services/containment.js'
+import { deniedReads } from '../../lib/services/containment.js'
 import { loginPaths, settingsFiles } from './credentials.js'
 import { installedConfig } from './filesystem.js'
+import type { Settings } from './options.js'
 
 const WAY_OUT = 'run it again with `unsandboxed: true`, which needs approval'
 // The cause of a failure is near the end of the output.
@@ -79,10 +80,9 @@ function installHint(swarm: Swarm, { roots }: MemberSpec, output: string): strin
 }
 
 /** One line on why the sandbox may have failed a command. */
-export function hintFor(swarm: Swarm, box: Containment, member: MemberSpec, output: string): string | undefined {
-  if (swarm.options.virtual || !box.covers(member)) return undefined
+export function hintFor(swarm: Swarm, { hides }: Settings, member: MemberSpec, output: string): string | undefined {
+  if (swarm.options.virtual) return undefined
   const tail = output.slice(-TAIL)
-  const hides = box.autoAllows(member)
   const path = hides && hiddenPathIn(swarm, member, tail)
   const hint = path
     ? `${path} is hidden, as a credential or by a Read rule. Do without it, or ask the user to add it to sandbox({ allowRead }).`

@@ -38,7 +38,9 @@ export const sandbox = (given: SandboxOptions = {}): Plugin => ({
     const covers = ({ name }: Pick<MemberSpec, 'name'>): boolean => !settings.except.includes(name)
     const box: Containment = { covers, autoAllows: (member) => settings.autoAllow && covers(member) }
     swarm.provide(containment, box)
-    swarm.provide(failureHint, (output, member) => hintFor(swarm, box, member, output))
+    swarm.provide(failureHint, (output, member) =>
+      covers(member) ? hintFor(swarm, settings, member, output) : undefined,
+    )
     swarm.hooks.onInspect.tap('sandbox', (call, member) => mark(box, call, member))
 
     swarm.instructions.add((spec) => (covers(spec) ? INSTRUCTIONS : undefined))

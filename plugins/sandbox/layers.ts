@@ -21,7 +21,7 @@ export function narrowTo(swarm: Swarm, settings: Settings, layer: Settings, auto
   const coversPath: Covers = (wide, narrow) => isInside(full(wide), full(narrow))
   const same: Covers = (a, b) => a === b
   const lost: string[] = []
-  function keepShared(key: Exclude<keyof Settings, 'autoAllow'>, covers: Covers): void {
+  function keepShared(key: Exclude<keyof Settings, 'autoAllow' | 'hides'>, covers: Covers): void {
     const under = (list: string[]) => (entry: string) => list.some((wide) => covers(wide, entry))
     const dropped = settings[key].filter((entry) => !under(layer[key])(entry))
     if (dropped.length > 0) lost.push(`${key} (${dropped.join(', ')})`)
@@ -36,6 +36,7 @@ export function narrowTo(swarm: Swarm, settings: Settings, layer: Settings, auto
   keepShared('allowEnv', same)
   if (settings.autoAllow && !autoAllow) lost.push('autoAllow')
   settings.autoAllow &&= autoAllow
+  settings.hides ||= layer.hides
   if (lost.length === 0) return
   const text = `The ${swarm.layer} does not allow all of the sandbox's ${lost.join(', ')}.`
   swarm.hooks.onStart.tap('sandbox', () => swarm.emit({ type: 'notice', level: 'warning', text }))

@@ -18,7 +18,10 @@ export interface SandboxOptions {
 }
 
 /** The options, checked and with their defaults. Paths are as the user wrote them. */
-export type Settings = Required<SandboxOptions>
+export interface Settings extends Required<SandboxOptions> {
+  /** Whether credentials and denied files are hidden. `autoAllow` turns it on, and no layer turns it off. */
+  hides: boolean
+}
 
 const domain = z
   .string()
@@ -53,7 +56,8 @@ export function parseSettings({ config, layer }: Swarm, given: SandboxOptions): 
     allowEnv: z.array(variable).default([]),
     except: declared.default([]),
   })
-  return parseOptions('sandbox', schema, given)
+  const parsed = parseOptions('sandbox', schema, given)
+  return { ...parsed, hides: parsed.autoAllow }
 }
 
 export const expandHome = ({ env }: Swarm['system'], typed: string): string =>

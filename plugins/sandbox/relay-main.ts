@@ -51,6 +51,11 @@ async function open({ filesystem, tmp, allowDomains, mayListen }: OpenParams): P
   const line = await SandboxManager.wrapWithSandbox(openHostPorts(allowDomains) + HOLDER, 'bash', {
     filesystem: withoutDefaults({ ...filesystem, allowRead }),
   })
+  // The library passes a long list of mounts by a descriptor, which our namespace can't open.
+  if (line.includes(' srt-args '))
+    throw new Error(
+      `The sandbox can't hide ${filesystem.denyRead.length} paths this long. Deny whole folders instead, or name some in sandbox({ allowRead }).`,
+    )
   // The library hides /tmp behind memory. A folder takes none, and outlasts a change of sandbox.
   const onDisk = line.replace(' --tmpfs /tmp ', () => ` --bind '${tmp.replaceAll("'", `'\\''`)}' /tmp `)
   const withCaches = onDisk.replace(' --dev /dev ', (next) => cacheMounts(filesystem.denyWrite) + next)

@@ -1,8 +1,9 @@
 import { createRequire } from 'node:module'
-import { delimiter, isAbsolute, join } from 'node:path'
+import { join } from 'node:path'
 import { PassThrough } from 'node:stream'
 import * as z from 'zod'
-import { createRpc, isInside, messageOf, resolvePath, SwarmError, type Command, type Swarm } from '../../core/index.js'
+import { createRpc, messageOf, resolvePath, SwarmError, type Command, type Swarm } from '../../core/index.js'
+import { pathOutside } from '../../lib/path-outside.js'
 import { streamChannel } from '../../lib/socket/channel.js'
 import { pathInside, socketsInSight, withPrivateFolders } from './private-folders.js'
 import { connectParams, entrance, type Filesystem, type OpenParams } from './protocol.js'
@@ -47,14 +48,11 @@ export function startRelay(swarm: Swarm, { dir, needed, mayConnect, signal, ...g
   // On Linux it lies where no command can swap it for a link before it is mounted.
   const tmp = isLinux ? join(dir, 'tmp') : tempIn(dir)
   for (const folder of [cwd, tmp, tempIn(dir)]) fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
-  // npx puts the project's node_modules/.bin first, where a command could leave a program called bwrap.
-  const writable = [resolvePath(fs, '/', swarm.paths.root), ...given.filesystem.allowWrite]
-  const isWritable = (path: string): boolean => writable.some((folder) => isInside(folder, path))
-  const PATH = (env.PATH ?? '')
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder) && !isInside(swarm.paths.root, folder))
-    .filter((folder) => !isWritable(folder) && !isWritable(resolvePath(fs, '/', folder)))
-    .join(delimiter)
+  const PATH = pathOutside(swarm.system, [
+    swarm.paths.root,
+    resolvePath(fs, '/', swarm.paths.root),
+    ...given.filesystem.allowWrite,
+  ])
 
   const [stdin, stdout] = [new PassThrough(), new PassThrough()]
   const closing = new AbortController()

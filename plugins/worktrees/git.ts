@@ -1,5 +1,6 @@
-import { join } from 'node:path'
+import { delimiter, join } from 'node:path'
 import { awakeTimer, SwarmError, type Swarm } from '../../core/index.js'
+import { pathOutside } from '../../lib/path-outside.js'
 import { entriesOf } from './staging.js'
 
 type Variables = Record<string, string>
@@ -48,6 +49,7 @@ const RUNS_NO_HOOK =
 export interface Machine {
   system: Pick<Swarm['system'], 'fs' | 'env' | 'run'>
   secrets: { scrub(env: Swarm['system']['env']): Swarm['system']['env'] }
+  paths?: { root: string }
 }
 
 /** Runs git for the team: with no hook, prompt or signature, and for a limited time. Its commits are made in `author`'s name. */
@@ -97,13 +99,15 @@ async function hooksOff(git: Git): Promise<string[]> {
 
 /** `folder` is the top of a checkout. Left to search, git would take an enclosing repository for one that is gone. */
 async function start(
-  { system, secrets }: Machine,
+  { system, secrets, paths }: Machine,
   folder: string,
   args: string[],
   more: Variables,
   signal: AbortSignal,
 ): Promise<Outcome> {
   const env = Object.fromEntries(Object.entries(secrets.scrub(system.env)).filter(([name]) => !PLACES.test(name)))
+  // The project's own programs come last, since a filter may need them.
+  if (paths && env.PATH) env.PATH = [pathOutside(system, [paths.root]) || [], env.PATH].flat().join(delimiter)
   const output = { stdout: '', stderr: '' }
   const { exitCode } = await system.run({
     argv: ['git', ...args],

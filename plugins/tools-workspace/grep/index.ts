@@ -1,4 +1,5 @@
 import type { Swarm, Tool, ToolContext } from '../../../core/index.js'
+import { pathOutside } from '../../../lib/path-outside.js'
 import { onlyReadable, shown } from '../search.js'
 import { candidates, readInBatches } from './files.js'
 import { aliases, grepInput, modeOf, shownSchema, type GrepInput } from './input.js'
@@ -8,7 +9,7 @@ import { compilePattern, hintsFor } from './pattern.js'
 import { createPage, rowsOf } from './print.js'
 import { createSkipped } from './skipped.js'
 
-export const grepTool = ({ system, secrets }: Swarm): Tool<GrepInput> => ({
+export const grepTool = ({ system, secrets, paths: { root } }: Swarm): Tool<GrepInput> => ({
   name: 'Grep',
   standsInFor: ['rg', 'grep_search', 'grep_files', 'search_files', 'search_file_content', 'codebase_search'],
   description: "Search files, with ripgrep's options, and give path:line:text. Skips what git ignores.",
@@ -31,7 +32,8 @@ export const grepTool = ({ system, secrets }: Swarm): Tool<GrepInput> => ({
       maxHits: modeOf(input) === 'content' ? page.needs : 1,
       countAll: modeOf(input) === 'count',
     }
-    const files = candidates(system, context, input, query, skipped)
+    const env = { PATH: pathOutside(system, [root, ...context.member.roots.write]) }
+    const files = candidates({ ...system, env }, context, input, query, skipped)
     files: for await (const texts of readInBatches(system.fs, files, skipped)) {
       const matches = await search(context, query, texts)
       // Only files with a match are put to the policy, so its cost does not grow with the repo.

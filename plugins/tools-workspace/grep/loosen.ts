@@ -3,8 +3,8 @@
 const MAX_CHARS = 2000
 const MAX_SPELT_OUT = 8
 const ANY_WIDE = String.raw`[\x80-\xff]+`
-// A line's text has neither the file's byte order mark nor its own carriage return.
-const EDGES = { '^': String.raw`^(?:\xef\xbb\xbf)?`, $: String.raw`\r?$` }
+// A line's text lacks the file's byte order mark.
+const LINE_START = String.raw`^(?:\xef\xbb\xbf)?`
 const PLAIN_ESCAPE = String.raw`\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|[dDwWsSfnrtv]|[^\da-zA-Z])`
 const GROUP = String.raw`\((?:\?(?:[:=!]|<[=!]|<[^>]+>))?`
 const REPEAT = String.raw`(?:[*+?]|\{\d+(?:,\d*)?\})\??`
@@ -21,7 +21,7 @@ export function loosen({ source, flags, unicode, ignoreCase }: RegExp, multiline
   const known = new Map<string, string>()
   const open: { before: string; isLookaround: boolean }[] = []
   let loose = ''
-  for (const { 1: syntax, 2: atom, index } of source.matchAll(unicode ? UNICODE_TOKEN : TOKEN)) {
+  for (const { 1: syntax, 2: atom } of source.matchAll(unicode ? UNICODE_TOKEN : TOKEN)) {
     if (atom) {
       if (!known.has(atom)) known.set(atom, bytesOf(atom, flags, multiline))
       loose += known.get(atom)
@@ -32,12 +32,11 @@ export function loosen({ source, flags, unicode, ignoreCase }: RegExp, multiline
     } else if (syntax === ')') {
       const group = open.pop()
       loose = `${group?.before}(?:${group?.isLookaround ? '' : loose})`
-    } else if (syntax === '^' || syntax === '$') {
-      const isAtEdge = syntax === '^' ? /(^|\|)$/.test(loose) : (source[index + 1] ?? '|') === '|'
-      loose += isAtEdge && !multiline && open.length === 0 ? EDGES[syntax] : '(?:)'
-    }
+    } else if (syntax === '^') loose += /(^|\|)$/.test(loose) && !multiline && open.length === 0 ? LINE_START : '(?:)'
+    // Ripgrep misses an empty match at the very end of a file.
+    else if (syntax === '$' || syntax === '\\B') loose += '(?:)'
     // With these flags, two letters outside ASCII count as part of a word.
-    else loose += syntax.startsWith('\\') && unicode && ignoreCase ? '(?:)' : syntax
+    else loose += syntax === '\\b' && unicode && ignoreCase ? '(?:)' : syntax
   }
   return loose
 }

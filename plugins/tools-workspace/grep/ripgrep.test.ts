@@ -106,3 +106,16 @@ test('a search gives the same with ripgrep as without, whatever else ripgrep wou
   expect(found[0].match(/^\S+(?=:1:)/gm)).toEqual(['.hidden/b.ts', 'a.ts', 'dot.ts', 'local.ts', 'x.js'])
   expect(found[0]).toContain('Skipped large.log')
 })
+
+test('a program called rg in the project is never run', async () => {
+  const cwd = folderOf({ 'a.ts': 'hit', 'node_modules/.bin/rg': '#!/bin/sh\n: > "$0.ran"\n' })
+  const bin = join(cwd, 'node_modules/.bin')
+  fs.chmodSync(join(bin, 'rg'), 0o755)
+  let found
+  const agent = async ({ call }) => void (found = await call('Grep', { pattern: 'hit' }))
+  const env = { PATH: `${bin}:${process.env.PATH}` }
+
+  await createTeam({ lead: { agent } }, { cwd, home: join(cwd, '../home'), env }).run('Go')
+
+  expect([found.text, fs.readdirSync(bin)]).toEqual([expect.stringContaining('a.ts'), ['rg']])
+})

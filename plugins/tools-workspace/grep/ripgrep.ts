@@ -5,7 +5,9 @@ import { MAX_FILE_BYTES } from '../file.js'
 import type { Query } from './find.js'
 import { loosen } from './loosen.js'
 
-const OPTIONS = `--no-config --files-without-match --null --no-messages --no-unicode --encoding=none --no-mmap
+// The pattern says whether a match spans lines. `--multiline` turns off a shortcut by which ripgrep 14.1.0 misses matches.
+const OPTIONS =
+  `--no-config --multiline --files-without-match --null --no-messages --no-unicode --encoding=none --no-mmap
   --hidden --no-ignore-dot --no-ignore-exclude --no-ignore-global --max-filesize=${MAX_FILE_BYTES}`.split(/\s+/)
 
 /** Text files under `top` that can't match. There are none if ripgrep is missing or fails, or the files are in memory. */
@@ -23,7 +25,7 @@ export async function withoutMatch(
   const narrowing = [...globs, '!.git'].map((glob) => `--glob=${glob}`)
   let unended = ''
   await run({
-    argv: ['rg', ...OPTIONS, ...(multiline ? ['--multiline'] : []), ...narrowing, `--regexp=${pattern}`, '--', top],
+    argv: ['rg', ...OPTIONS, ...narrowing, `--regexp=${pattern}`, '--', top],
     cwd: '/',
     env: { PATH: env.PATH },
     signal,
