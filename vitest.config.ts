@@ -1,7 +1,11 @@
+import { availableParallelism } from 'node:os'
 import { fileURLToPath } from 'node:url'
 import { defineConfig } from 'vitest/config'
 
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url))
+
+const END_TO_END = ['tests/*.test.ts', 'plugins/**/*.e2e.test.ts']
+const ALL = '{core,system,lib,plugins,cli,testing,tests,docs,examples}/**/*.test.ts'
 
 export default defineConfig({
   resolve: {
@@ -12,7 +16,12 @@ export default defineConfig({
     },
   },
   test: {
-    include: ['{core,system,lib,plugins,cli,testing,tests,docs,examples}/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'unit', include: [ALL], exclude: END_TO_END } },
+      { extends: true, test: { name: 'e2e', include: END_TO_END } },
+    ],
+    // A worker often waits for the programs that it started.
+    maxWorkers: availableParallelism() + 1,
     // Each worker loads the source once. No test replaces a module.
     isolate: false,
     exclude: ['**/node_modules/**'],
