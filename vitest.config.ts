@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config'
 
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url))
 
-const END_TO_END = ['tests/*.test.ts', 'plugins/**/*.e2e.test.ts']
+const END_TO_END = ['tests/*.test.ts', '{lib,plugins}/**/*.e2e.test.ts']
 const ALL = '{core,system,lib,plugins,cli,testing,tests,docs,examples}/**/*.test.ts'
 
 export default defineConfig({
