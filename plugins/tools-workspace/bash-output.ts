@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util'
 import * as z from 'zod'
 import type { Tool } from '../../core/index.js'
 import { waitAtMost } from '../../lib/wait-at-most.js'
@@ -44,7 +45,7 @@ export const bashOutputTool = (jobsOf: JobsOf): Tool<z.infer<typeof input>> => (
     } else if (wait > 0 && block !== false) await waitAtMost(Math.min(wait, MAX_WAIT_MS), job.ended, signal)
     signal.throwIfAborted()
 
-    const output = job.read() || '(no new output)'
+    const output = stripVTControlCharacters(job.read()) || '(no new output)'
     if (job.exitCode === undefined)
       return `${output}\n[Still running after ${Math.round((Date.now() - job.startedAt) / 1000)} s]`
     job.isTold = true

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util'
 import * as z from 'zod'
 import type { ExecResult, Swarm, Tool, ToolResult } from '../../core/index.js'
 import { otherFolder } from '../../lib/command-folder.js'
@@ -16,15 +17,8 @@ const input = z.object({
   unsandboxed: z.boolean().optional().describe('Only after a sandbox blocked it: runs outside, if a person agrees'),
 })
 
-// Nobody is there to answer a prompt, page or edit.
-const UNATTENDED = {
-  PAGER: 'cat',
-  GIT_PAGER: 'cat',
-  GIT_EDITOR: 'true',
-  GIT_TERMINAL_PROMPT: '0',
-  NO_COLOR: '1',
-  CDPATH: '',
-}
+// Nobody is there to answer a prompt, page or edit. NO_COLOR is left out: some projects' tests fail under it.
+const UNATTENDED = { PAGER: 'cat', GIT_PAGER: 'cat', GIT_EDITOR: 'true', GIT_TERMINAL_PROMPT: '0', CDPATH: '' }
 
 export const bashTool = ({ system, secrets }: Swarm, jobsOf: JobsOf): Tool<z.infer<typeof input>> => ({
   name: 'Bash',
@@ -80,7 +74,8 @@ export const bashTool = ({ system, secrets }: Swarm, jobsOf: JobsOf): Tool<z.inf
   },
 })
 
-function resultOf({ exitCode, output, timedOut }: ExecResult, timeoutMs?: number): string | ToolResult {
+function resultOf({ exitCode, timedOut, ...result }: ExecResult, timeoutMs?: number): string | ToolResult {
+  const output = stripVTControlCharacters(result.output)
   if (exitCode === 0 && !timedOut) return output || '(no output)'
   const ending = timedOut ? `Timed out after ${timeoutMs} ms, and was killed` : endingOf(exitCode)
   return { text: `${output && `${output}\n`}[${ending}]`, isError: true }
