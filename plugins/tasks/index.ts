@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { options, parseOptions, SwarmError, type Plugin, type Swarm } from '../../core/index.js'
+import { checkProgram } from '../../lib/check-program.js'
 import { mustPass } from '../../lib/must-pass.js'
 import { tasksService, type Workspaces } from '../../lib/services/tasks.js'
 import { inFull, releaseIfGone } from './actions.js'
@@ -27,6 +28,7 @@ export const taskList = (given: z.input<typeof schema> = {}): Plugin => ({
   name: NAME,
   apply(swarm) {
     const { tasks: declared, verify } = parseOptions('taskList', schema, given)
+    checkProgram(swarm, 'verify', verify)
     const nameOf = ownerNames(swarm)
     for (const { owner } of declared) if (owner) nameOf(owner)
     const checks = new Map<string | undefined, string | undefined>(

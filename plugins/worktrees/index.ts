@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { LEAD, options, parseOptions, SwarmError, type Plugin } from '../../core/index.js'
+import { checkProgram } from '../../lib/check-program.js'
 import { landedFolder, landedResult, testingFolder } from '../../lib/services/landed.js'
 import { instructions } from './briefing.js'
 import { Gate } from './gate.js'
@@ -30,6 +31,7 @@ export const worktrees = (given: z.input<typeof schema> = {}): Plugin => ({
     if (swarm.use(landedResult))
       throw new SwarmError('CONFIG', 'worktrees() is listed twice. Keep one, with all your `setup`.')
     const { setup, parallel } = parseOptions('worktrees', schema, given)
+    checkProgram(swarm, 'setup', setup)
     const places = placesOf(swarm.system.fs, swarm.name, swarm.paths)
     const gate = new Gate(swarm)
     const landing = new Landing(swarm, places, { setup, parallel }, gate)

@@ -40,7 +40,8 @@ export class TeamRepo {
     this.#due = async () => {
       await this.checkouts.recover()
       await this.all.follow(isNew).catch(warn)
-      if (await this.checkouts.repo('status', '--porcelain'))
+      // The config is read from the checkout, and `swarm init` leaves it uncommitted.
+      if (await this.checkouts.repo('status', '--porcelain', '--', ':(glob,exclude)**/swarm.config.*'))
         await this.tell('Your checkout has uncommitted changes. They do not reach the worktrees.')
     }
   }
