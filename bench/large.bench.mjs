@@ -45,8 +45,8 @@ export default function measure() {
   many.project.remove()
   return [
     ['Peak memory, 292 members x 500 steps', peakMb, 'MB', 451],
-    ['Peak memory, 990 members x 200 steps', many.peakMb, 'MB', 500],
     ['The same with Japanese text', wide.peakMb, 'MB'],
+    ['Peak memory, 990 members x 200 steps', many.peakMb, 'MB', 500],
     ['CPU a step in the first, with its compactions', cpuMs / (MEMBERS * STEPS), 'ms'],
     ['Resume of that team, until every member has taken a turn', resumeS, 's', 3],
     ['`swarm status` on it, over `node -e 0`', status, 'x', 4],

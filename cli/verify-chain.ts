@@ -2,7 +2,7 @@ import type { FileSystem } from '../core/index.js'
 import { hashOfLine, linesFrom, linkOf, notedEnd, origin, type Link } from '../core/internal.js'
 
 /** The first place where a log is not as it was written. */
-export interface Fault {
+interface Fault {
   kind: 'changed' | 'removed' | 'inserted' | 'reordered'
   /** The line of the file, from 1. For a removal, the one that now stands in its place. */
   line: number

@@ -65,7 +65,7 @@ export const loginPaths = ({ system: { env }, paths }: Swarm): string[] => [
 ]
 
 /** Files of settings that tools need, and that only sometimes hold a login too. */
-export interface SettingsFiles {
+interface SettingsFiles {
   /** The weakest first. */
   paths: string[]
   /** Each of these points the tool to another file. */

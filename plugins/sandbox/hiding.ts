@@ -8,7 +8,7 @@ import { gitShim } from './git-shim.js'
 import { expandHome, type Settings } from './options.js'
 import type { Filesystem } from './protocol.js'
 
-export interface Confined {
+interface Confined {
   command: Command
   filesystem: Filesystem
 }

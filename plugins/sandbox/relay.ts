@@ -22,7 +22,7 @@ export interface Relay {
   close(): Promise<void>
 }
 
-export interface RelayOptions extends Omit<OpenParams, 'tmp'> {
+interface RelayOptions extends Omit<OpenParams, 'tmp'> {
   /** Where it keeps its folders. */
   dir: string
   /** Folders that must stay readable even if they lie in the host's /tmp. */
