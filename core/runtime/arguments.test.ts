@@ -74,7 +74,7 @@ test("a tool's own way with extra keys stands", () => {
   expect(readArguments(own, { where: 'a', extra: 1 }).note).toMatch(/ignored extra\./)
 
   const old = z3.object({ file_path: z3.string(), dryRun: z3.boolean().optional() })
-  expect(readArguments(toolOf(old, { jsonSchema }), { file_path: 1, dry_run: 'true', extra: 1 })).toEqual({
+  expect(readArguments(toolOf(old, { jsonSchema }), { file_path: '1', dry_run: 'true', extra: 1 })).toEqual({
     input: { file_path: '1', dryRun: true },
     note: expect.stringContaining('ignored extra.'),
   })

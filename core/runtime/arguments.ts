@@ -88,6 +88,8 @@ function meantBy(value: unknown, issue: z.core.$ZodIssue): unknown {
   const inner = typeof value === 'string' ? jsonOf(value) : undefined
   switch (issue.expected) {
     case 'string':
+      // For a path, a number is more likely a line or a place in a list than a file's name.
+      if (/path$/i.test(String(issue.path.at(-1)))) return undefined
       // 1.10 has lost a digit by now, so only whole numbers are safe.
       return Number.isSafeInteger(value) ? String(value) : undefined
     case 'int':

@@ -157,3 +157,12 @@ test('a guessed path is answered with the likely file, and an edit with the line
   expect(results[1]).toContain('It takes file_path, old_string (optional), new_string (optional), replace_all')
   expect(results[2]).toMatch(/It now reads:\nsum \+ cents \* n$/)
 })
+
+test('a number is not taken for a path', async () => {
+  const lead = [call('Write', { path: 7, content: 'a' })]
+  const team = await testTeam({ mode: 'acceptEdits', scripts: { lead } })
+
+  await team.run('Go')
+
+  expect(team.model.results('lead')).toEqual([expect.stringMatching(/^Wrong arguments for Write.*file_path/)])
+})
