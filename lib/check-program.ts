@@ -1,7 +1,7 @@
 import { delimiter, join } from 'node:path'
 import type { Swarm } from '../core/index.js'
 
-// They are the shell's own, or start something else that we can't see from here.
+// The shell's own words, which are no programs.
 const BUILT_IN = /^(cd|source|export|set|unset|umask|ulimit|exec|eval|exit|time|command|if|for|while|until|case)$/
 
 /** Has `swarm doctor` look for the program that a configured command starts with, so that a night does not fail on it. */

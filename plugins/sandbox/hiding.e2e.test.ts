@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path'
 import { call } from 'swarmup/testing'
 import { beforeEach, expect, test } from 'vitest'
 import { needs } from '../../tests/support/needs.js'
-import { createProject } from '../../tests/support/project.js'
+import { createProject, scratch } from '../../tests/support/project.js'
 
 beforeEach((context) => needs(context, 'bwrap', 'socat', 'rg', 'git'))
 
@@ -119,4 +119,15 @@ test('a script can write to /dev/stdout and /dev/stderr', async () => {
   const { results } = await play(['set -e; echo one > /dev/stdout; sleep 0.1; echo two > /dev/stderr'])
 
   expect(results[0].trim()).toBe('one\ntwo')
+})
+
+test('a program on the PATH finds its lib folder, also in the temp folder', async () => {
+  const top = scratch()
+  for (const folder of ['bin', 'lib']) fs.mkdirSync(join(top, folder))
+  fs.writeFileSync(join(top, 'bin/tool'), `#!/bin/sh\ncat ${top}/lib/part`, { mode: 0o755 })
+  fs.writeFileSync(join(top, 'lib/part'), 'LOADED')
+
+  const { results } = await play(['tool'], { env: { PATH: `${top}/bin:${process.env.PATH}` } })
+
+  expect(results).toEqual(['LOADED'])
 })

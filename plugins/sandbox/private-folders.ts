@@ -16,7 +16,10 @@ export function withPrivateFolders(swarm: Swarm, filesystem: Filesystem, needed:
   const { fs, env } = swarm.system
   const { allowWrite, allowRead, denyRead } = filesystem
   const repos = parentsOf(swarm.paths.root).filter((folder) => fs.existsSync(join(folder, '.git')))
-  const shown = [...needed, ...repos, env.HOME ?? '', ...(env.PATH ?? '').split(delimiter), dirname(process.execPath)]
+  const programs = [...(env.PATH ?? '').split(delimiter), dirname(process.execPath)]
+  // A conda environment, a virtual one or an unpacked Node keeps what its programs load beside them.
+  const libraries = programs.map((folder) => folder.replace(/\/bin\/?$/, '/lib')).filter((path) => fs.existsSync(path))
+  const shown = [...needed, ...repos, env.HOME ?? '', ...programs, ...libraries]
     .filter((path) => isAbsolute(path))
     .map((path) => resolvePath(fs, '/', path))
     .filter((path) => isPrivate(path) && !denyRead.some((hidden) => isInside(hidden, path)))
