@@ -107,7 +107,7 @@ async function start(
 ): Promise<Outcome> {
   const env = Object.fromEntries(Object.entries(secrets.scrub(system.env)).filter(([name]) => !PLACES.test(name)))
   // The project's own programs come last, since a filter may need them.
-  if (paths && env.PATH) env.PATH = [pathOutside(system, [paths.root]) || [], env.PATH].flat().join(delimiter)
+  if (paths && env.PATH) env.PATH = [pathOutside(system, [paths.root]), env.PATH].filter(Boolean).join(delimiter)
   const output = { stdout: '', stderr: '' }
   const { exitCode } = await system.run({
     argv: ['git', ...args],

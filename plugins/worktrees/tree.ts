@@ -13,6 +13,10 @@ export const isMerging = async (git: Git): Promise<boolean> => (await commitOf(g
 const changedPaths = async (git: Git): Promise<string[]> =>
   entriesOf(await git('status', '--porcelain', '-z', '-uall', '--no-renames')).map((entry) => entry.slice(3))
 
+/** The files that a merge of `commit` would bring. */
+export const incomingPaths = async (git: Git, commit: string): Promise<string[]> =>
+  entriesOf(await git('diff', '--name-only', '-z', '--no-renames', `HEAD...${commit}`, '--'))
+
 /** Commits all changes, and says whether there were any. Unless `asItIs`, a merge that still has conflicts is refused. */
 export async function commitAll(git: Git, message: string, asItIs = false): Promise<boolean> {
   const merging = await isMerging(git)
@@ -53,7 +57,7 @@ export async function bringIn(fs: FileSystem, git: Git, commit: string, own: Sid
 async function dropSetupInTheWay(git: Git, commit: string): Promise<void> {
   const made = await madeBySetup(git)
   if (made.size === 0) return
-  const incoming = entriesOf(await git('diff', '--name-only', '-z', '--no-renames', `HEAD...${commit}`, '--'))
+  const incoming = await incomingPaths(git, commit)
   const changed = new Set(await changedPaths(git))
   const inTheWay = incoming.filter((path) => made.has(path) && changed.has(path))
   await inBatches(git, ['add', '-f'], inTheWay)

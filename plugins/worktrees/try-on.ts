@@ -3,8 +3,8 @@ import type { FileSystem } from '../../core/index.js'
 import { save } from './branches.js'
 import type { Git } from './git.js'
 import { gitDirOf } from './making.js'
-import { entriesOf, madeBySetup } from './staging.js'
-import { commitAll, isMerging } from './tree.js'
+import { madeBySetup } from './staging.js'
+import { commitAll, incomingPaths, isMerging } from './tree.js'
 
 // Work that may yet fail is in another's worktree only for a check: on a detached HEAD, and with a mark on disk.
 
@@ -28,7 +28,7 @@ export async function tryOn(fs: FileSystem, git: Git, commit: string): Promise<s
 /** Only what git tracks comes off again. Work that changes what is ignored, or what `setup` made, would leave or take files. */
 async function comesOffClean(git: Git, commit: string): Promise<boolean> {
   const made = await madeBySetup(git)
-  const incoming = entriesOf(await git('diff', '--name-only', '-z', '--no-renames', `HEAD...${commit}`, '--'))
+  const incoming = await incomingPaths(git, commit)
   return !incoming.some((path) => basename(path) === '.gitignore' || made.has(path))
 }
 
