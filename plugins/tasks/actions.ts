@@ -134,15 +134,16 @@ async function complete(
   checkFree(context, task, owner)
   vetOwner(swarm, task, owner, call.member.name)
   if (task.status === 'pending') board.change(task.id, { status: 'in_progress', owner, told: true })
-  const checks = [context.verifyOf(task), task.verify]
-  const verify = (): Promise<void> => runChecks(swarm, owner, checks, call.signal)
+  const [configured, own] = [context.verifyOf(task), task.verify]
+  const checks = [configured, own].flatMap((check) => check || [])
+  const verify = (): Promise<void> => runChecks(swarm, owner, { configured, own }, call.signal)
   try {
     const { spec } = swarm.members.get(owner)
     const told = await whileSettling(context, task.id, async () => {
       // A person is asked before the landing, which others queue for. Nor may the lead borrow the owner's rights.
       for (const each of call.member.name === owner ? [spec] : [call.member, spec])
         if (task.verify) await permitCheck(swarm, each, { id: task.id, verify: task.verify }, call)
-      const completion = { id: task.id, subject: task.subject, account, checks: checks.flatMap((check) => check || []) }
+      const completion = { id: task.id, subject: task.subject, account, checks }
       return context.workspaces ? context.workspaces.onComplete(completion, spec, verify) : void (await verify())
     })
     notePassed(swarm, checks, task.id)
@@ -150,7 +151,7 @@ async function complete(
     return lines(
       `Task ${task.id} is completed.`,
       told,
-      told || checks.some(Boolean) ? checkNote(checks) : undefined,
+      told || checks.length > 0 ? checkNote(checks) : undefined,
       board.free.size > 0 ? 'More tasks are ready: TaskClaim takes the next.' : undefined,
     )
   } catch (cause) {

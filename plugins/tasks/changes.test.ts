@@ -89,6 +89,25 @@ test("a model's verify is judged as a command, and runs after the config's", asy
   expect(ran).toEqual(['ours', 'good'])
 })
 
+test.each([
+  ['ours', { ours: true, theirs: false }],
+  [undefined, { theirs: false }],
+])("with %s as the config's verify, a model's never runs with the host's rights", async (verify, expected) => {
+  const seen = {}
+  const watch = {
+    name: 'watch',
+    apply: (swarm) => swarm.hooks.onExec.tap('watch', ({ argv }, { byHost }) => void (seen[argv.at(-1)] = byHost)),
+  }
+  await run({
+    mode: 'bypassPermissions',
+    commands: { ours: () => '', theirs: () => '' },
+    plugins: [taskList({ verify }), watch],
+    scripts: { lead: [create('Job', { verify: 'theirs' }), complete(1)] },
+  })
+
+  expect(seen).toEqual(expected)
+})
+
 test('an owner can not drop its check, nor run one without Bash', async () => {
   const { results } = await run({
     mode: 'bypassPermissions',

@@ -34,7 +34,7 @@ export async function permitCheck(
 export async function runChecks(
   swarm: Swarm,
   owner: string,
-  [configured, own]: (string | undefined)[],
+  { configured, own }: { configured?: string; own?: string },
   signal: AbortSignal,
 ): Promise<void> {
   if (configured) await mustPass(swarm, owner, 'The check', configured, { signal })
