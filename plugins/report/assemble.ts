@@ -1,5 +1,6 @@
 import { messageOf, type StoredTeam } from '../../core/index.js'
 import { storedLandings } from '../../lib/landings.js'
+import { finalCheckSince } from '../../lib/report/checks.js'
 import type { Report, RunFacts } from '../../lib/report/shape.js'
 import type { Sources } from '../../lib/report/sources.js'
 import { withLandings } from './facts.js'
@@ -45,7 +46,8 @@ export async function reportOn(
     warnings,
     earlier,
   }
-  return { ...report, next: isCurrent ? nextSteps(report, work !== undefined) : [] }
+  if (!isCurrent) return { ...report, next: [] }
+  return { ...report, next: nextSteps(report, work !== undefined, finalCheckSince(team, facts.startedAt)?.command) }
 }
 
 const inShell = (word: string): string => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)
@@ -59,15 +61,16 @@ const TO_RESUME: Partial<Record<Report['status'], string>> = {
   needs_approval: 'tries again, once the config allows the calls that you agree with',
 }
 
-function nextSteps(report: Omit<Report, 'next'>, hasBranch: boolean): Report['next'] {
+function nextSteps(report: Omit<Report, 'next'>, hasBranch: boolean, check: string | undefined): Report['next'] {
   const { status, running, pending, unlanded, unmerged, branches, warnings } = report
   const steps: Report['next'] = []
   const add = (command: string, why: string): void => void steps.push({ command, why })
   const resume = TO_RESUME[status]
+  const flags = (pending.length > 0 ? ' --approvals wait' : '') + (check ? ` --check ${inShell(check)}` : '')
   if (running && pending.length > 0) add('swarm approvals', 'shows the requests that wait for you')
   if (status === 'running') add('swarm logs --follow', 'shows the work as it goes on')
   else if (resume && running) add('swarm attach', 'lets you steer the team, which is still running')
-  else if (resume) add(pending.length > 0 ? 'swarm up --approvals wait' : 'swarm up', resume)
+  else if (resume) add(`swarm up${flags}`, resume)
   if (unmerged) add('swarm merge --per-task', 'takes the landed work, as one commit for each task')
   if (unmerged) add('swarm diff', 'shows that work first')
   for (const branch of branches) add(`git switch ${inShell(branch)}`, 'checks out the work that you put on that branch')

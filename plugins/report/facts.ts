@@ -1,6 +1,6 @@
 import type { DeniedCall, StoredTeam } from '../../core/index.js'
 import { storedLandings } from '../../lib/landings.js'
-import { passedSince } from '../../lib/report/checks.js'
+import { finalCheckSince, passedSince } from '../../lib/report/checks.js'
 import type { Refusal, ReportedLanding, ReportedTask, RunFacts } from '../../lib/report/shape.js'
 import type { Sources } from '../../lib/report/sources.js'
 import { spendOf } from './spend.js'
@@ -16,7 +16,14 @@ export function factsOf(
   const { startedAt, reason, text, denied } = last
   const status = team.status()
   const passed = passedSince(team, startedAt)
-  const landings = storedLandings(team)
+  const records = storedLandings(team)
+  const activeAt = Math.max(startedAt, ...status.members.map(({ name }) => team.history(name).entries.at(-1)?.at ?? 0))
+  // A pass says nothing of what was done or undone after it.
+  const check = finalCheckSince(
+    team,
+    records.reduce((latest, { undoneAt = 0 }) => Math.max(latest, undoneAt), activeAt),
+  )
+  const landings = records
     .filter(({ at }) => at >= startedAt)
     .map(({ undoneAt, ...landing }) => ({ ...landing, undone: undoneAt !== undefined }))
   const tasks = sources.tasks(team).map(({ id, subject, status: state, owner, blockedBy, note }) => {
@@ -30,9 +37,9 @@ export function factsOf(
     status: status.status ?? (running ? 'running' : 'interrupted'),
     reason,
     startedAt,
-    activeAt: Math.max(startedAt, ...status.members.map(({ name }) => team.history(name).entries.at(-1)?.at ?? 0)),
+    activeAt,
     answer: text,
-    check: status.status === 'done' ? passed.get(undefined)?.[0] : undefined,
+    check: status.status === 'done' && check?.hasPassed ? check.command : undefined,
     auditHash: team.auditHash(),
     tasks: withLandings(tasks, landings),
     landings,

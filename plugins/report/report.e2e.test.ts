@@ -77,3 +77,23 @@ test('a running team has a report with its requests, which outlasts a killed hos
     { goal: 'First', status: 'interrupted', usage: { steps: 1 } },
   ])
 })
+
+test('a final check counts only for the work that it ran on, and the advice to resume keeps it', async () => {
+  const check = 'test -e "parser.js"'
+  const project = await createProject({
+    members: [{ name: 'ann', worktree: true, mode: 'acceptEdits', prompt: 'Go' }],
+    scripts: { ann: [write('parser.js')] },
+  })
+  project.commit()
+  await project.up('--check', check)
+  expect((await project.json('report')).check).toBe(check)
+
+  expect((await project.swarm('undo', project.git('rev-parse', 'swarm/crew/all'))).exitCode).toBe(0)
+  expect((await project.json('report')).check).toBeUndefined()
+
+  expect(await project.up('--check', check)).toMatchObject({ status: 'failed' })
+  expect((await project.json('report')).next[0].command).toBe(`swarm up --check '${check}'`)
+
+  expect(await project.up()).toMatchObject({ status: 'done' })
+  expect((await project.json('report')).check).toBeUndefined()
+})
