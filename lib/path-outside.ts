@@ -1,5 +1,5 @@
 import { delimiter, isAbsolute } from 'node:path'
-import { isInside, resolvePath, type Swarm } from '../core/index.js'
+import { isInside, resolvePath, type Env, type FileSystem, type Swarm } from '../core/index.js'
 
 /**
  * The `PATH` without what lies in `folders`, for a program that we start unasked and outside the sandbox.
@@ -11,4 +11,10 @@ export function pathOutside({ fs, env }: Pick<Swarm['system'], 'fs' | 'env'>, fo
     .split(delimiter)
     .filter((folder) => isAbsolute(folder) && isOutside(folder) && isOutside(resolvePath(fs, '/', folder)))
     .join(delimiter)
+}
+
+/** `env` with the project's own programs last on its `PATH`, for a program whose settings may call on them. */
+export function withProjectLast<Variables extends Env>(fs: FileSystem, env: Variables, root: string): Variables {
+  if (!env.PATH) return env
+  return { ...env, PATH: [pathOutside({ fs, env }, [root]), env.PATH].filter(Boolean).join(delimiter) }
 }

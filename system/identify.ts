@@ -8,7 +8,7 @@ const START_TIME = 19
 export async function identifyProcess(pid: number): Promise<string | undefined> {
   if (process.platform !== 'linux') {
     const { execa } = await import('execa')
-    const { stdout } = await execa('ps', ['-o', 'stat=,lstart=', '-p', String(pid)], {
+    const { stdout } = await execa('/bin/ps', ['-o', 'stat=,lstart=', '-p', String(pid)], {
       reject: false,
       env: { LC_ALL: 'C', TZ: 'UTC' },
     })

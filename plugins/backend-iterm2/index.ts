@@ -1,5 +1,6 @@
 import { SwarmError, type Plugin } from '../../core/index.js'
 import { paneBackend } from '../../lib/pane/index.js'
+import { withProjectLast } from '../../lib/path-outside.js'
 import { createLayout } from './layout.js'
 import { scriptRunner, type RunScript } from './osascript.js'
 
@@ -7,10 +8,11 @@ import { scriptRunner, type RunScript } from './osascript.js'
 export const iterm2Backend = (): Plugin => ({
   name: 'backend-iterm2',
   apply(swarm) {
-    const { env } = swarm.system
+    const { fs, env } = swarm.system
     // tmux keeps the session id of whichever pane started its server.
     const user = env.TERM_PROGRAM === 'iTerm.app' && !env.TMUX ? env.ITERM_SESSION_ID?.split(':')[1] : undefined
-    const run: RunScript = (request) => scriptRunner(swarm.secrets.scrub(env))(request)
+    const run: RunScript = (request) =>
+      scriptRunner(withProjectLast(fs, swarm.secrets.scrub(env), swarm.paths.root))(request)
     const open = createLayout(run, user)
     return paneBackend({
       name: 'iterm2',

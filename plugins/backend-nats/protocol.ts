@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module'
 import * as z from 'zod'
 import type { Swarm } from '../../core/index.js'
+import { pathOutside } from '../../lib/path-outside.js'
 
 export const BEAT_MS = 1000
 /** A node stops its members this long after it sent the last ping that was answered. */
@@ -43,7 +44,7 @@ export async function identityOf({ system, paths, config }: Swarm): Promise<Iden
   await system.run({
     argv,
     cwd: paths.root,
-    env: { PATH: system.env.PATH, HOME: system.env.HOME },
+    env: { PATH: pathOutside(system, [paths.root]), HOME: system.env.HOME },
     signal: AbortSignal.timeout(60_000),
     onOutput: (text, stream) => void (project += stream === 'stdout' ? text : ''),
   })

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import * as z from 'zod'
 import { SwarmError, type Plugin } from '../../core/index.js'
 import { paneBackend } from '../../lib/pane/index.js'
+import { withProjectLast } from '../../lib/path-outside.js'
 import { hostMethods } from '../../lib/services/host-methods.js'
 import { createLayout, type Layout } from './layout.js'
 import { tmuxClient, type Tmux } from './tmux.js'
@@ -12,13 +13,16 @@ const COLORS = new Map(Object.entries({ orange: 'colour208', purple: 'colour141'
 export const tmuxBackend = (): Plugin => ({
   name: 'backend-tmux',
   apply(swarm) {
-    const { env } = swarm.system
+    const { fs, env } = swarm.system
     const userPane = env.TMUX && env.TMUX_PANE ? env.TMUX_PANE : undefined
     let started: { tmux: Tmux; layout: Layout } | undefined
     function connect(): { tmux: Tmux; layout: Layout } {
       const socket = `swarm-${createHash('sha256').update(swarm.paths.team).digest('hex').slice(0, 12)}`
       // A server keeps the environment that it was started with, and shows it to whoever asks.
-      const tmux = tmuxClient(swarm.secrets.scrub(env), userPane ? undefined : socket)
+      const tmux = tmuxClient(
+        withProjectLast(fs, swarm.secrets.scrub(env), swarm.paths.root),
+        userPane ? undefined : socket,
+      )
       return { tmux, layout: createLayout(tmux, swarm.name, userPane) }
     }
 

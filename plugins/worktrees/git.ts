@@ -1,6 +1,6 @@
-import { delimiter, join } from 'node:path'
+import { join } from 'node:path'
 import { awakeTimer, SwarmError, type Swarm } from '../../core/index.js'
-import { pathOutside } from '../../lib/path-outside.js'
+import { withProjectLast } from '../../lib/path-outside.js'
 import { entriesOf } from './staging.js'
 
 type Variables = Record<string, string>
@@ -106,13 +106,16 @@ async function start(
   signal: AbortSignal,
 ): Promise<Outcome> {
   const env = Object.fromEntries(Object.entries(secrets.scrub(system.env)).filter(([name]) => !PLACES.test(name)))
-  // The project's own programs come last, since a filter may need them.
-  if (paths && env.PATH) env.PATH = [pathOutside(system, [paths.root]), env.PATH].filter(Boolean).join(delimiter)
   const output = { stdout: '', stderr: '' }
   const { exitCode } = await system.run({
     argv: ['git', ...args],
     cwd: folder,
-    env: { ...env, ...more, GIT_DIR: join(folder, '.git'), GIT_WORK_TREE: folder },
+    env: {
+      ...(paths ? withProjectLast(system.fs, env, paths.root) : env),
+      ...more,
+      GIT_DIR: join(folder, '.git'),
+      GIT_WORK_TREE: folder,
+    },
     signal,
     onOutput: (text, stream) => void (output[stream] += text),
   })
