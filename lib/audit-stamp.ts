@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto'
-import { basename } from 'node:path'
 import type { Swarm } from '../core/index.js'
-import { readConfigFiles } from './config-changes.js'
+import { readConfigFiles, withoutDotenv } from './config-changes.js'
 import { pathOutside } from './path-outside.js'
 import { placesOf } from './worktree-places.js'
 
@@ -15,10 +14,7 @@ export async function stampAudit(swarm: Swarm): Promise<void> {
 
 /** It holds no path, so that two checkouts agree, and nothing of a `.env`, whose values could be guessed from it. */
 function policyDigest({ system, options, config }: Swarm): string {
-  const files = readConfigFiles(
-    system.fs,
-    options.configFiles.filter((path) => !/^\.env($|\.)/.test(basename(path))),
-  )
+  const files = readConfigFiles(system.fs, withoutDotenv(options.configFiles))
   const contents = files.flatMap(({ hash }) => hash ?? []).toSorted()
   const plugins = config.plugins.map(({ name }) => name)
   return createHash('sha256').update(JSON.stringify({ contents, plugins })).digest('hex')

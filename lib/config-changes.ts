@@ -13,6 +13,8 @@ export type ConfigFile = z.infer<typeof configFile>
 export const readConfigFiles = (fs: FileSystem, paths: string[]): ConfigFile[] =>
   paths.map((path, index) => ({ path, hash: hashOf(fs, path, index === 0 && basename(path) === 'package.json') }))
 
+export const withoutDotenv = (paths: string[]): string[] => paths.filter((path) => !/^\.env($|\.)/.test(basename(path)))
+
 function hashOf(fs: FileSystem, path: string, isManifest: boolean): string | undefined {
   try {
     // A password manager may serve `.env` as a pipe, and reading that would block.

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { SwarmError, type MemberSpec, type Plugin, type Swarm } from '../../core/index.js'
+import { changedFiles, changeNotice, readConfigFiles, withoutDotenv, type ConfigFile } from '../config-changes.js'
 import { makeSocketFolder, removeSocketFolder } from '../socket/folder.js'
 import { startPane } from './start.js'
 import { createViews } from './view.js'
@@ -28,10 +29,15 @@ export const paneBackend = (terminal: Terminal): Plugin => ({
 })
 
 function addPaneBackend(swarm: Swarm, terminal: Terminal): void {
+  const { fs } = swarm.system
+  const { configFiles, policyFiles = [] } = swarm.options
+  let hostConfig: ConfigFile[] = []
   const views = createViews(swarm)
   // A killed host leaves its panes' folders, so the next one removes them.
   const folders = swarm.store('pane-folders', z.string(), swarm.paths.team)
   swarm.hooks.onStart.tap('backend-pane', () => {
+    // A worker gets the host's variables, so a `.env` may change.
+    hostConfig = readConfigFiles(fs, withoutDotenv(configFiles))
     const stale = [...folders.read()]
     for (const folder of stale) removeSocketFolder(folder)
     if (stale.length > 0) folders.replace([])
@@ -46,7 +52,6 @@ function addPaneBackend(swarm: Swarm, terminal: Terminal): void {
     const pane = await inOrder(() => terminal.open(request))
     return { close: () => inOrder(() => pane.close()) }
   }
-  const { configFiles, policyFiles = [] } = swarm.options
   const hasConfigFile = configFiles.some((file) => !policyFiles.includes(file))
   swarm.backends.add({
     name: terminal.name,
@@ -60,6 +65,13 @@ function addPaneBackend(swarm: Swarm, terminal: Terminal): void {
       await terminal.check?.()
     },
     start(member, signal) {
+      // The host would judge its commands as if they ran in a sandbox that the worker may no longer have.
+      const changed = changedFiles(fs, hostConfig)
+      if (changed.length > 0)
+        throw new SwarmError(
+          'CONFIG',
+          `A pane would load another config than the host's. ${changeNotice(swarm.paths.root, changed)}`,
+        )
       const folder = makeSocketFolder()
       folders.append(folder)
       return startPane({ swarm, member, signal, open, views, folder })

@@ -163,3 +163,18 @@ test('without tmux the team does not start, and auto stays in the process', asyn
   expect(await run()).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('tmux is not installed') })
   expect(await run('--backend', 'auto')).toMatchObject({ exitCode: 0 })
 })
+
+test('no pane starts by a config that the host does not follow', async () => {
+  const project = await createProject({ backend: 'tmux' })
+  await project.swarm('up', '--detach')
+  const config = project.read('swarm.config.ts')
+  project.write('swarm.config.ts', `${config}\n// changed`)
+
+  await project.swarm('spawn', 'ann')
+  await until(async () => (await statesOf(project)).ann === 'failed')
+  expect((await project.swarm('status')).stdout).toMatch(/ann.*A pane would load.*swarm\.config\.ts.*swarm down/)
+
+  project.write('swarm.config.ts', config)
+  await project.swarm('spawn', 'bob')
+  await until(async () => (await statesOf(project)).bob === 'idle')
+})
