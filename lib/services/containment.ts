@@ -4,7 +4,7 @@ export interface Containment {
   /** Whether the member's commands run in the sandbox. */
   covers(member: Pick<MemberSpec, 'name'>): boolean
   /** Whether they also run unasked there, so that what they change must be judged before it lands. */
-  autoAllows(member: MemberSpec): boolean
+  autoAllows(member: Pick<MemberSpec, 'name'>): boolean
 }
 
 /** Provided by the sandbox. */

@@ -5,7 +5,7 @@ import { SwarmError, type MemberSpec, type Plugin } from '../../core/index.js'
 import { containment, failureHint, type Containment } from '../../lib/services/containment.js'
 import { hintFor } from './hints.js'
 import { askToOpen, installed, narrowTo } from './layers.js'
-import { mark } from './mark.js'
+import { denyStaleMark, mark } from './mark.js'
 import { memberSandbox, type Contain } from './member.js'
 import { parseSettings, type SandboxOptions } from './options.js'
 import { probe } from './probe.js'
@@ -42,6 +42,7 @@ export const sandbox = (given: SandboxOptions = {}): Plugin => ({
       covers(member) ? hintFor(swarm, settings, member, output) : undefined,
     )
     swarm.hooks.onInspect.tap('sandbox', (call, member) => mark(box, call, member))
+    swarm.hooks.onPermissionRequest.tap('sandbox', (request) => denyStaleMark(box, request))
 
     swarm.instructions.add((spec) => (covers(spec) ? INSTRUCTIONS : undefined))
     tellSandbox(swarm, box, settings)

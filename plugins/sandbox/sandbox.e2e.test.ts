@@ -6,6 +6,7 @@ import { join } from 'node:path'
 import { call } from 'swarmup/testing'
 import { beforeEach, expect, onTestFinished, test } from 'vitest'
 import { serve } from '../../tests/support/model-server.js'
+import { clusterProject } from '../../tests/support/cluster.js'
 import { needs } from '../../tests/support/needs.js'
 import { createProject, KEY, until } from '../../tests/support/project.js'
 
@@ -350,4 +351,19 @@ export default { lead: { agent: agent('own') }, members: [{ name: 'guest', agent
 
   expect(refused.all).toContain("sandbox({ except: ['guest'] })")
   expect([refused.exitCode === 0, (await up("'guest'")).exitCode]).toEqual([false, 0])
+})
+
+test("a node's `autoAllow` does not count where the host's is off", async (context) => {
+  needs(context, 'nats-server')
+  const project = await clusterProject({
+    members: [{ name: 'ann', worktree: true, mode: 'acceptEdits', prompt: 'Go' }],
+    plugins: ['p.sandbox({ autoAllow: Boolean(process.env.STALE) })', "p.permissionRules({ deny: ['Edit(secret)'] })"],
+    scripts: { ann: [call('Bash', { command: `node -e "fs.writeFileSync('sec' + 'ret', '')"` })] },
+  })
+  project.node('one', { env: { ...project.env, STALE: '1' } })
+
+  await project.up()
+
+  expect(project.git('ls-tree', '--name-only', 'swarm/crew/all')).toBe('swarm.config.ts')
+  expect(project.model.told('ann')).toContain("the host's does not")
 })
