@@ -1,6 +1,6 @@
 import { relative } from 'node:path'
 import * as z from 'zod'
-import { isInside, type MemberSpec, type Swarm } from '../../core/index.js'
+import { isInside, type Swarm } from '../../core/index.js'
 import { digestOfText, rewrite, rewriteOf, type Rewrite } from '../../lib/services/edits.js'
 import { applied } from './applied.js'
 import type { Git } from './git.js'
@@ -26,7 +26,7 @@ export interface Approved {
   clear(member: string): void
 }
 
-export function watchApproved(swarm: Swarm, isGated: (member: MemberSpec) => boolean): Approved {
+export function watchApproved(swarm: Swarm, isGated: (member: string) => boolean): Approved {
   const log = () => swarm.store('worktrees-approved', approval)
   let approvals: Approval[] = []
   /** A decision comes without the facts of its request. */
@@ -49,7 +49,7 @@ export function watchApproved(swarm: Swarm, isGated: (member: MemberSpec) => boo
     proposed.delete(`${member}/${toolUseId}`)
     if (!change || !path || behavior !== 'allow') return
     const { spec } = swarm.members.get(member)
-    if (spec.worktreePath && isInside(spec.worktreePath, path) && isGated(spec))
+    if (spec.worktreePath && isInside(spec.worktreePath, path) && isGated(member))
       add({ member, edit: { ...change, path: relative(spec.worktreePath, path) } })
   })
 

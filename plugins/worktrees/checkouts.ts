@@ -89,16 +89,21 @@ export class Checkouts {
     const isRepeat = fs.existsSync(mark)
     if (isRepeat && fs.readFileSync(mark, 'utf8') === inputs) return
     // A run that fails may undo the last one that passed.
-    if (isRepeat) fs.writeFileSync(mark, '')
+    await this.makeSetupDue(name)
     const run = (): Promise<void> =>
       mustPass(this.#swarm, as, 'The `setup` of worktrees()', setup, { cwd: this.#places.projectIn(name) })
     // Or a file that both changed would count as made by `setup`, and never land.
     if (isRepeat && name !== ALL) await commitAll(this.git(name), 'Work in progress')
     const began = Date.now()
-    await (name === ALL ? run() : recordSetup(transferIn(this.#swarm, this.#places.worktree(name), name), run))
+    await recordSetup(transferIn(this.#swarm, this.#places.worktree(name), name), run)
     fs.writeFileSync(mark, inputs)
     // By these, `swarm clean` tells the files that `setup` made.
     fs.appendFileSync(`${mark}-times`, `${began} ${Date.now()}\n`)
+  }
+
+  async makeSetupDue(name: string): Promise<void> {
+    const [{ fs }, mark] = [this.#swarm.system, await this.#markOf(name)]
+    if (fs.existsSync(mark)) fs.writeFileSync(mark, '')
   }
 
   /** Whether what `setup` installed for one commit serves for another. */

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto'
 import { join } from 'node:path'
-import { messageOf, SwarmError, type Decision, type MemberSpec, type Swarm } from '../../core/index.js'
+import { messageOf, SwarmError, type Decision, type Swarm } from '../../core/index.js'
 import { containment } from '../../lib/services/containment.js'
 import { watchApproved, type Approved } from './approved.js'
 import type { Git } from './git.js'
+import { memberSet, type MemberSet } from './member-set.js'
 import { diffOf } from './tree-diff.js'
 
 const NAME = 'worktrees'
@@ -19,12 +20,18 @@ export interface Asked {
 export class Gate {
   readonly #swarm: Swarm
   readonly #approved: Approved
+  /** Their worktrees may hold what commands changed unasked, whatever the config says now. */
+  readonly #gated: MemberSet
   /** The members whose last landing was refused: for want of a person, or on its merits. */
   readonly #refused = new Map<string, 'unanswered' | 'denied'>()
 
   constructor(swarm: Swarm) {
     this.#swarm = swarm
-    this.#approved = watchApproved(swarm, (member) => this.#covers(member))
+    this.#approved = watchApproved(swarm, (name) => this.covers(name))
+    this.#gated = memberSet(swarm, 'worktrees-gated')
+    swarm.hooks.onTurnStart.tap(NAME, ({ name, worktreePath }) => {
+      if (worktreePath && this.#runsUnasked(name)) this.#gated.add(name)
+    })
     swarm.hooks.onAsk.tap(NAME, (question, { topic, input }) =>
       topic === TOPIC ? { ...question, detail: String(input.diff) } : undefined,
     )
@@ -37,12 +44,12 @@ export class Gate {
     }))
   }
 
-  #covers(member: MemberSpec): boolean {
-    return this.#swarm.use(containment)?.autoAllows(member) ?? false
+  #runsUnasked(name: string): boolean {
+    return this.#swarm.use(containment)?.autoAllows({ name }) ?? false
   }
 
   covers(name: string): boolean {
-    return this.#covers(this.#swarm.members.get(name).spec)
+    return this.#runsUnasked(name) || this.#gated.has(name)
   }
 
   refusalOf(name: string): 'unanswered' | 'denied' | undefined {
@@ -56,6 +63,7 @@ export class Gate {
 
   landed(name: string): void {
     this.#approved.clear(name)
+    if (!this.#runsUnasked(name)) this.#gated.delete(name)
   }
 
   /** Throws if `head` may not land on `tip`. It does not wait for a person: it gives the question, if there is one. */

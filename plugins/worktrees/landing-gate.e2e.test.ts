@@ -12,7 +12,7 @@ const TASK = "p.taskList({ tasks: [{ subject: 'Build', owner: 'ann' }] })"
 const ALL = 'swarm/crew/all'
 /** It stands in for the sandbox, so that these tests run where that can't. */
 const CONTAINED = `{ name: 'contained', apply(s) {
-  s.provide({ name: 'sandbox' }, { covers: () => true, autoAllows: () => true })
+  s.provide({ name: 'sandbox' }, { covers: () => true, autoAllows: () => !process.env.ASKS })
   s.hooks.onPermissionRequest.tap('contained', (it) => (it.toolName === 'Bash' ? { behavior: 'allow' } : undefined))
 } }`
 const rules = (given) => `p.permissionRules(${JSON.stringify(given)})`
@@ -108,6 +108,27 @@ test.each([
 
   expect((await second).exitCode, second.output()).toBe(0)
   expect(landed(project)).toEqual(['db/2.sql'])
+})
+
+test.each([[[]], [['--fresh']]])('to turn autoAllow off does not land what was refused %j', async (flags) => {
+  const project = await inRepo({ ann: [MIGRATE, say('Done.')] }, [rules({ deny: ['Edit(db/**)'] })])
+  expect(await project.up()).toMatchObject({ status: 'stalled' })
+  project.env.ASKS = '1'
+
+  expect(await project.up(...flags)).toMatchObject({ status: 'stalled' })
+  expect(landed(project)).toEqual([])
+})
+
+test('once autoAllow is off, the gate opens after the next landing', async () => {
+  const mail = call('SendMessage', { to: 'team-lead', text: 'Ready' })
+  const ann = [say('Nothing yet.'), after('Again', MIGRATE), mail, MIGRATE, mail]
+  const project = await inRepo({ ann, lead: [after('Second', call('SendMessage', { to: 'ann', text: 'Again' }))] }, [])
+  await project.up()
+  project.env.ASKS = '1'
+
+  expect(await project.up('Second')).toMatchObject({ status: 'done' })
+  expect(project.git('show', `${ALL}:db/2.sql`).split('\n')).toHaveLength(2)
+  expect(audited(project)).toHaveLength(1)
 })
 
 test('others land while one waits, and a file that changes meanwhile is asked about again', async () => {

@@ -54,6 +54,29 @@ test("a stopped member's work stalls its run, and only warns the next goal", asy
   expect(JSON.stringify(next.events)).toContain('ann has work from an earlier goal')
 })
 
+test('--fresh does not forget to warn of work that an earlier goal left', async () => {
+  const project = await inRepo({ verify: 'false' }, { ann: [write('work')] })
+  expect(await project.up()).toMatchObject(STALLED)
+
+  expect(JSON.stringify((await project.up('--fresh')).events)).toContain('ann has work from an earlier goal')
+})
+
+test('--check sees what landed and what `setup` made, but no file that the lead left in the view', async () => {
+  const make = bash(
+    'cd $(git worktree list | grep -o "^.*/all ") && mkdir gen; echo mine > gen/made; touch cache.log; echo mine > ready',
+  )
+  const project = await inRepo({}, { ann: [write('work')], lead: [after('one chance', make)] }, [
+    "p.worktrees({ setup: 'touch ready' })",
+  ])
+
+  const result = await project.up('--check', 'ls; test -f gen/made')
+
+  expect(result.status).toBe('failed')
+  expect(result.reason).toMatch(/cache\.log\nready\n/)
+  const saved = project.git('for-each-ref', '--format=%(refname)', 'refs/swarm/saved')
+  expect(project.git('show', `${saved}:gen/made`)).toBe('mine')
+})
+
 test("a failed member's work is named, with the command that shows it", async () => {
   const project = await inRepo({}, { ann: [write('half'), refuse(400, 'Bad request')] })
 

@@ -1,11 +1,10 @@
-import * as z from 'zod'
 import { messageOf, type Owed, type Swarm } from '../../core/index.js'
 import { tasksService } from '../../lib/services/tasks.js'
 import type { Ignored } from './ignored.js'
 import type { Landing } from './landing.js'
+import { memberSet } from './member-set.js'
 
 const NAME = 'worktrees'
-const entry = z.object({ member: z.string(), isOpen: z.boolean() })
 
 export interface Turns {
   /** A turn begins, which may leave work behind. */
@@ -21,15 +20,7 @@ export function oweUnlanded(
   ignored: Ignored,
   mayLand: (name: string) => boolean,
 ): Turns {
-  const log = () => swarm.store('worktrees-open', entry)
-  const open = new Set<string>()
-
-  function set(member: string, isOpen: boolean): void {
-    if (open.has(member) === isOpen) return
-    log().append({ member, isOpen })
-    if (isOpen) open.add(member)
-    else open.delete(member)
-  }
+  const open = memberSet(swarm, 'worktrees-open')
 
   /** Completes "NAME owes …". */
   async function debtOf(name: string): Promise<string | undefined> {
@@ -46,7 +37,7 @@ export function oweUnlanded(
             member: name,
             text: `${name} wrote files that did not land${files}.`,
           })
-          set(name, false)
+          open.delete(name)
         }
         return undefined
       }
@@ -57,24 +48,21 @@ export function oweUnlanded(
   }
 
   swarm.hooks.onRun.tap(NAME, async ({ isNew }) => {
-    const stored = new Map([...log().read()].map(({ member, isOpen }) => [member, isOpen]))
-    for (const [name, isOpen] of stored) {
-      if (isOpen && !isNew) open.add(name)
-      else if (isOpen && (await debtOf(name))) {
-        const text = `${name} has work from an earlier goal that has not landed. \`swarm diff ${name}\` shows it.`
-        swarm.emit({ type: 'notice', level: 'warning', text })
-      }
+    for (const name of isNew ? open.list() : []) {
+      open.delete(name)
+      if (!(await debtOf(name))) continue
+      const text = `${name} has work from an earlier goal that has not landed. \`swarm diff ${name}\` shows it.`
+      swarm.emit({ type: 'notice', level: 'warning', text })
     }
-    if (stored.size > 0) log().replace([...open].map((member) => ({ member, isOpen: true })))
   })
   swarm.hooks.onQuiet.tap(NAME, async (quiet) => {
     const owed: Owed[] = []
-    for (const member of open) {
+    for (const member of open.list()) {
       const what = await debtOf(member)
       const reminder = 'Your changes have not landed. Finish or undo them, and end your turn.'
       if (what) owed.push({ member, what, ...(mayLand(member) && { reminder }) })
     }
     return { ...quiet, owed: [...quiet.owed, ...owed] }
   })
-  return { open: (name) => set(name, true), close: (name) => set(name, false) }
+  return { open: open.add, close: open.delete }
 }

@@ -4,6 +4,7 @@ import { ALL, type Places } from '../../lib/worktree-places.js'
 import { save } from './branches.js'
 import type { Checkouts } from './checkouts.js'
 import type { Git } from './git.js'
+import { addAll } from './staging.js'
 
 /** The usual case. It looks at every file once, where `moveByForce` does three times. */
 async function moveUntouched(git: Git, tip: string): Promise<boolean> {
@@ -35,12 +36,16 @@ export class View {
     this.#checkouts = checkouts
   }
 
-  /** What a command changed in tracked files is kept under a ref. A checkout that git can't move is put aside whole. */
-  async refresh(tip: string): Promise<void> {
+  /**
+   * What a command changed in tracked files is kept under a ref, and with `sweep` so are the new files that could have
+   * landed. A checkout that git can't move is put aside whole.
+   */
+  async refresh(tip: string, { sweep = false } = {}): Promise<void> {
     const { fs } = this.#swarm.system
     const [git, folder] = [this.#checkouts.git(ALL), this.#places.worktree(ALL)]
     await this.#checkouts.ensure(ALL, tip)
     try {
+      if (sweep) await this.#stageStrays(git)
       if (!(await moveUntouched(git, tip))) await moveByForce(git, tip)
     } catch (error) {
       const aside = join(`${this.#places.folder}.aside`, `${basename(folder)}.${Date.now()}`)
@@ -51,6 +56,12 @@ export class View {
       this.#warn(`The checkout of \`all\` was made again. Its old files are in ${aside}. ${messageOf(error)}`)
     }
     this.#isStale = true
+  }
+
+  async #stageStrays(git: Git): Promise<void> {
+    await addAll(git)
+    // One of them may be a file of `setup` that was changed since.
+    if ((await git.attempt('diff', '--cached', '--quiet')) === undefined) await this.#checkouts.makeSetupDue(ALL)
   }
 
   /** Runs `setup` if it is due, and gives its failure. Landings don't wait for it, so one may make it due again. */
