@@ -2,8 +2,8 @@ import fs from 'node:fs'
 import type { StoredTeam, Team } from '../core/index.js'
 import type { Sources } from '../lib/report/sources.js'
 import { placesOf } from '../lib/worktree-places.js'
+import { storedTasks } from '../lib/task.js'
 import { archiveRun } from './report/archive.js'
-import { storedTasks } from './tasks/task.js'
 
 /** Joins the report to the plugins that it tells of, so that none of them imports another. */
 export const sources: Sources = {

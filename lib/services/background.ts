@@ -6,4 +6,4 @@ export interface Background {
 }
 
 /** `swarm up` provides it on a terminal. */
-export const background: Service<Background> = { name: 'background' }
+export const background: Service<Background> = { name: 'cli/background' }

@@ -5,8 +5,8 @@ export const MARKS = /\[masked-[\da-f]{12}\]/g
 
 /** Masks a text, and tells what each of its marks stands for. */
 export const maskedValues: Service<(text: string) => { text: string; values: Map<string, string> }> = {
-  name: 'masked-values',
+  name: 'mask-secrets/values',
 }
 
 /** A secret that all of a team's machines share, if it has several. */
-export const sharedSecret: Service<string> = { name: 'shared-secret' }
+export const sharedSecret: Service<string> = { name: 'backend-nats/secret' }

@@ -1,7 +1,6 @@
 import nodeFs from 'node:fs'
-import * as z from 'zod'
 import type { FileSystem, StoredTeam } from '../../core/index.js'
-import type { ListedTask } from '../services/tasks.js'
+import { storedTasks } from '../task.js'
 import { boardOf } from './board.js'
 import { readHistory } from './history.js'
 import { briefItem } from './items.js'
@@ -10,24 +9,6 @@ import { readAnswered, readPast, type Files } from './past.js'
 import { memberRow, requestRow, teamRow } from './rows.js'
 import type { HistoryPart, TeamView } from './shape.js'
 import { wordingOf } from './text.js'
-
-const task = z.object({
-  id: z.string(),
-  subject: z.string(),
-  status: z.enum(['pending', 'in_progress', 'completed', 'failed']),
-  owner: z.string().optional(),
-  blockedBy: z.array(z.string()),
-  note: z.string().optional(),
-  undone: z.boolean().optional(),
-  retired: z.boolean().optional(),
-})
-
-/** Each line of the log is a whole task, and the last of an id counts. */
-function tasksOf(team: StoredTeam): ListedTask[] {
-  const latest = new Map<string, z.infer<typeof task>>()
-  for (const line of team.read('tasks', task, team.paths.tasks)) latest.set(line.id, line)
-  return [...latest.values()].filter(({ retired }) => !retired)
-}
 
 /** The view of a team that no host runs. Its files were redacted as they were written. */
 export function storedView(team: StoredTeam, fs: FileSystem = nodeFs): TeamView {
@@ -43,7 +24,7 @@ export function storedView(team: StoredTeam, fs: FileSystem = nodeFs): TeamView 
     pending: team.pending().map((request) => requestRow(request, wording)),
     answered: answered.map(({ request }) => requestRow(request, wording)),
     feed: readPast(files, members, answered.map(answerNotice)).map((happening) => briefItem(happening, wording)),
-    board: boardOf(tasksOf(team), wording.redact),
+    board: boardOf(storedTasks(team), wording.redact),
   }
 }
 

@@ -21,7 +21,7 @@ export interface ViewWatch {
   history(member: string, before?: number): HistoryPart
 }
 
-const shared: Service<ViewWatch> = { name: 'team-view' }
+const shared: Service<ViewWatch> = { name: 'view/watch' }
 
 /** The view of a running team. A host has one, which begins to follow events at the first call, after those that it `missed`. */
 export function watchView(swarm: Swarm, missed: SwarmEvent[] = []): ViewWatch {

@@ -1,11 +1,11 @@
 import { LEAD, messageOf, type MemberSpec, type ToolContext } from '../../core/index.js'
 import { notePassed } from '../../lib/report/checks.js'
 import { checkNote } from '../../lib/must-pass.js'
+import { brief, isOpen, title, type Task } from '../../lib/task.js'
 import { permitCheck, runChecks } from './check.js'
 import { checkChangeable, tell, type TaskContext } from './context.js'
 import { canEdit, mayTake, vetOwner } from './fit.js'
 import { remove, revise, type Revision } from './revise.js'
-import { brief, isOpen, title, type Task } from './task.js'
 
 const lines = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join('\n')
 

@@ -1,5 +1,5 @@
 import { SwarmError, type Store } from '../../core/index.js'
-import { isOpen, latest, type Task } from './task.js'
+import { isOpen, latest, type Task } from '../../lib/task.js'
 
 const MAX_TASKS = 100_000
 

@@ -1,7 +1,7 @@
 import type { MemberSpec, Swarm } from '../../core/index.js'
 import type { Workspaces } from '../../lib/services/tasks.js'
+import type { Task } from '../../lib/task.js'
 import type { Board } from './board.js'
-import type { Task } from './task.js'
 
 /** The open task list, and what every action on it needs. */
 export interface TaskContext {

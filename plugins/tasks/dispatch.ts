@@ -1,7 +1,7 @@
 import { LEAD, type MemberStatus, type Owed } from '../../core/index.js'
+import { brief, isOpen, title } from '../../lib/task.js'
 import { tell, type TaskContext } from './context.js'
 import { canEdit, mayTake } from './fit.js'
-import { brief, isOpen, title } from './task.js'
 
 const MAX_LISTED = 10
 

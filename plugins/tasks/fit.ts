@@ -1,5 +1,5 @@
 import { LEAD, type Swarm } from '../../core/index.js'
-import { title, type Task } from './task.js'
+import { title, type Task } from '../../lib/task.js'
 
 /** Whether a member can change files, now or once its plan is approved. */
 export function canEdit(swarm: Swarm, name: string): boolean {

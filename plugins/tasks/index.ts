@@ -3,6 +3,7 @@ import { options, parseOptions, SwarmError, type Plugin, type Swarm } from '../.
 import { checkProgram } from '../../lib/check-program.js'
 import { mustPass } from '../../lib/must-pass.js'
 import { tasksService, type Workspaces } from '../../lib/services/tasks.js'
+import { isOpen, LOG, shown, task, title } from '../../lib/task.js'
 import { inFull, releaseIfGone } from './actions.js'
 import { Board } from './board.js'
 import { servePermit } from './check.js'
@@ -10,10 +11,7 @@ import { leadingWithTasks } from './conduct.js'
 import type { TaskContext } from './context.js'
 import { addDeclared, declaredTasks, keysOf } from './declared.js'
 import { createDispatcher, owedTasks, type Dispatcher } from './dispatch.js'
-import { isOpen, LOG, shown, task, title } from './task.js'
 import { addTaskTools, countsOf, listing } from './tools.js'
-
-export { storedTasks, type Task } from './task.js'
 
 const NAME = 'tasks'
 const MAX_IN_STATUS = 500

@@ -1,6 +1,6 @@
 import type { VerbContext } from '../../core/index.js'
 import { table } from '../../lib/table/index.js'
-import { storedTasks } from './task.js'
+import { storedTasks } from '../../lib/task.js'
 
 export function tasks({ json }: { json?: boolean }, { findTeam, print }: VerbContext): void {
   const team = findTeam()

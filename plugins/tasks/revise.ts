@@ -1,6 +1,6 @@
 import { LEAD, type MemberSpec } from '../../core/index.js'
+import { brief, isOpen, title, type Task } from '../../lib/task.js'
 import { checkChangeable, tell, type TaskContext } from './context.js'
-import { brief, isOpen, title, type Task } from './task.js'
 
 /** Changes to what a task is, as against who has it and how far it is. */
 export interface Revision {

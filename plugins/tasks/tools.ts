@@ -1,9 +1,9 @@
 import * as z from 'zod'
 import type { Swarm } from '../../core/index.js'
+import { isOpen, STATUSES, type Task } from '../../lib/task.js'
 import { claim, inFull, ownerName, update } from './actions.js'
 import type { TaskContext } from './context.js'
 import { vetOwner } from './fit.js'
-import { isOpen, STATUSES, type Task } from './task.js'
 
 const MAX_LISTED = 100
 // Models give ids as numbers too.

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import type { StoredTeam } from '../../core/index.js'
+import type { StoredTeam } from '../core/index.js'
 
 export const STATUSES = ['pending', 'in_progress', 'completed', 'failed'] as const
 
