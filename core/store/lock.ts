@@ -32,6 +32,12 @@ async function liveHolder(system: System, dir: string, number: number): Promise<
 export const lockHolder = (system: System, dir: string): Promise<number | undefined> =>
   liveHolder(system, dir, numbers(system, dir)[0] ?? 0)
 
+/** Whether this process has the lock. Whoever removes its folder takes it away. */
+export function isOurs(system: System, dir: string): boolean {
+  const [last = 0] = numbers(system, dir)
+  return readJson(system.fs, join(dir, String(last)), holder)?.pid === process.pid
+}
+
 /** Takes a lock among this machine's processes, without waiting. It lives in the folder `dir`, and a holder's death frees it. */
 export async function tryLock(system: System, dir: string): Promise<LockAttempt> {
   const { fs } = system
@@ -48,6 +54,10 @@ export async function tryLock(system: System, dir: string): Promise<LockAttempt>
     // A failed write is thrown to the caller, so there is nobody else to tell.
     const disk = createDisk({ fs, redact: (text) => text, warn() {} }, () => {})
     for (const number of older) disk.remove(join(dir, String(number)))
-    return { release: () => disk.replace(path, toJson({ pid })) }
+    return {
+      release() {
+        if (isOurs(system, dir)) disk.replace(path, toJson({ pid }))
+      },
+    }
   }
 }

@@ -27,6 +27,19 @@ test('a turn under way goes on after a clean stop, and nothing is given twice', 
   expect(['GOAL', 'RESUMED'].map((text) => count(next.model.told('lead'), text))).toEqual([1, 1])
 })
 
+test('a host whose state is removed under it says so, and does not bring half a team back', async () => {
+  function remove() {
+    team.fs.rmSync(TEAM, { recursive: true })
+    return say('Done.')
+  }
+  const team = await testTeam({ scripts: { lead: [remove] } })
+
+  const { status, reason } = await team.run('Go')
+
+  expect([status, reason]).toEqual(['failed', `The team's state in ${TEAM} was removed while it ran.`])
+  expect(['config.json', 'host'].filter((name) => team.fs.existsSync(`${TEAM}/${name}`))).toEqual([])
+})
+
 test('a pending request is pending again, under its id, and its command runs once', async () => {
   const team = await testTeam({
     scripts: { lead: [call('Bash', { command: 'deploy' })] },

@@ -1,7 +1,9 @@
 import { randomBytes, randomUUID } from 'node:crypto'
+import { SwarmError } from '../errors.js'
 import { LEAD, nameKey, USER } from '../shapes/names.js'
 import { Inbox } from '../mail/inbox.js'
 import { toJson } from '../store/disk.js'
+import { isHost } from '../store/host-lock.js'
 import { forgettable, inboxPath, teamFilePath, transcriptPath } from '../store/layout.js'
 import { sizeOf } from '../store/lines.js'
 import { FORMAT_VERSION, readTeamFile, type MemberRecord, type TeamFile } from '../store/team-file.js'
@@ -76,6 +78,12 @@ export const storedRecords = (host: Host): Map<string, MemberRecord> =>
 export function saveTeam(host: Host, run: TeamFile['run'] = host.file.run): void {
   clearTimeout(host.saveTimer)
   host.saveTimer = undefined
+  // Written again, the file would be a roster with no history, or would replace another host's.
+  if (!isHost(host.system, host.paths)) {
+    const error = new SwarmError('STORAGE', `The team's state in ${host.paths.team} was removed while it ran.`)
+    host.disk.fail(error)
+    throw error
+  }
   host.file.members = [...host.members.values()].map(({ record, phase }) => ({
     ...record,
     isActive: phase === 'working' && !host.signal.aborted,
