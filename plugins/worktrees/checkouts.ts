@@ -89,7 +89,7 @@ export class Checkouts {
     const isRepeat = fs.existsSync(mark)
     if (isRepeat && fs.readFileSync(mark, 'utf8') === inputs) return
     // A run that fails may undo the last one that passed.
-    await this.makeSetupDue(name)
+    if (isRepeat) fs.writeFileSync(mark, '')
     const run = (): Promise<void> =>
       mustPass(this.#swarm, as, 'The `setup` of worktrees()', setup, { cwd: this.#places.projectIn(name) })
     // Or a file that both changed would count as made by `setup`, and never land.

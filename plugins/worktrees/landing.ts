@@ -143,7 +143,7 @@ export class Landing {
   /** Where the landed result is, set up and current. Absent if no worktree is in use. */
   async view(): Promise<string | undefined> {
     if (!(await this.hasUnmerged())) return undefined
-    await this.onAll(async (team) => team.view.refresh(await team.tip(), { sweep: true }))
+    await this.onAll((team) => team.refreshView({ sweep: true }))
     const failure = await this.#team.view.setUp(true)
     if (failure) throw new Error(failure)
     return this.#places.projectIn(ALL)

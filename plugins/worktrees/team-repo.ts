@@ -109,8 +109,8 @@ export class TeamRepo {
       )
   }
 
-  async refreshView(): Promise<void> {
-    await this.view.refresh(await this.tip())
+  async refreshView(options?: { sweep: boolean }): Promise<void> {
+    await this.view.refresh(await this.tip(), options)
   }
 
   /** Runs `setup` again if landed work has changed what it installs from. A failure is the member's to deal with. */
