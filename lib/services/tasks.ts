@@ -1,4 +1,5 @@
 import type { MemberSpec, Service } from '../../core/index.js'
+import type { Task } from '../task.js'
 
 /** What a plugin that holds members' work is told of a task. */
 export interface TaskRef {
@@ -8,7 +9,7 @@ export interface TaskRef {
 
 /** What a UI is told of a task. */
 export interface ListedTask extends TaskRef {
-  status: 'pending' | 'in_progress' | 'completed' | 'failed'
+  status: Task['status']
   owner?: string
   blockedBy: string[]
   note?: string
